@@ -46,7 +46,7 @@ function commonMarks() {
   return marks.length > 0 && h("section", "shelf", h("h2", {}, "Tags and meta"), h("div", "chips", ...marks.map(([mark]) => markChip(mark))));
 }
 
-export function homePage() {
+function homePage() {
   const isTable = (/** @type {Stage} */ node) => !["exposure", "semantic_model", "metric", "saved_query", "function"].includes(node.kind);
   const built = nodes.filter((node) => node.parents.length > 0 && isTable(node));
   const final = built.filter((node) => !node.children.some(isTable));
@@ -68,11 +68,19 @@ export function homePage() {
 }
 
 /** @param {string} id */
-export function missingPage(id) {
+function missingPage(id) {
   const near = search(id.slice(id.lastIndexOf(".") + 1)).slots.slice(0, shortList);
   return h("article", "home",
     h("h1", {}, "Not found"),
     h("p", "faint", "There is no ", h("code", {}, id), " here. It may have been renamed, or left out of the selection."),
     near.length > 0 && h("section", "shelf", h("h2", {}, "Similar names"),
       h("ul", {}, ...near.map((slot) => h("li", {}, slot === nodeOf[slot].rows ? nodeLink(nodeOf[slot]) : slotLink(slot))))));
+}
+
+/**
+ * The page for a route that leads to no node.
+ * @param {import("./route.js").Route} asked
+ */
+export async function otherPage({ node }) {
+  return node ? missingPage(node) : homePage();
 }

@@ -2,6 +2,7 @@
 // would use up the few connections that a browser allows to one server.
 
 import { byId } from "./dom.js";
+import { savePlace } from "./place.js";
 
 const pollInterval = 400;
 
@@ -12,6 +13,7 @@ export async function followServer(version) {
     /** @type {StatusData} */
     const status = await (await fetch("status")).json();
     if (status.version !== version) {
+      savePlace();
       location.reload();
       return;
     }

@@ -2,11 +2,12 @@
 
 import { nodeById } from "./catalog.js";
 import { byId } from "./dom.js";
-import { homePage, missingPage } from "./home.js";
+import { otherPage } from "./home.js";
 import { icon, iconButton } from "./icons.js";
 import { listenForKeys, showKeys } from "./keys.js";
 import { followServer } from "./live.js";
 import { NodeView } from "./nodeview.js";
+import { restorePlace } from "./place.js";
 import { followRoutes, route } from "./route.js";
 import { startSearchBox } from "./searchbox.js";
 import { index, loadPage } from "./store.js";
@@ -23,8 +24,11 @@ async function showRoute() {
   const node = nodeById.get(asked.node ?? "");
   main.ariaBusy = "true";
   if (!node) {
+    const page = await otherPage(asked);
+    if (asked !== route) return;
     nodeView = undefined;
-    main.replaceChildren(asked.node ? missingPage(asked.node) : homePage());
+    main.replaceChildren(page);
+    main.scrollTop = 0;
     tree.reveal(undefined);
   } else if (node !== nodeView?.node) {
     const page = await loadPage(node.position);
@@ -35,6 +39,7 @@ async function showRoute() {
   }
   document.title = node ? `${[node.name, asked.column].filter(Boolean).join(".")} · ${index.title}` : index.title;
   await nodeView?.show();
+  await restorePlace();
   if (asked === route) main.ariaBusy = "false";
 }
 

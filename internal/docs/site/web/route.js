@@ -1,7 +1,7 @@
 // The address bar, which holds all that a shared link must bring back:
-// #/NODE?column=NAME&in=CTE&tab=NAME&line=N&ctes=hidden
+// #/NODE?column=NAME&in=CTE&tab=NAME&line=N&ctes=hidden, or #/?search=WORDS&kind=KIND, or #/?mark=NAME
 
-const routeFields = /** @type {const} */ (["column", "in", "tab", "line", "ctes"]);
+const routeFields = /** @type {const} */ (["column", "in", "tab", "line", "ctes", "search", "kind", "mark"]);
 
 /** @typedef {{node?: string} & Partial<Record<typeof routeFields[number], string>>} Route */
 

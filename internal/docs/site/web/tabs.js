@@ -3,9 +3,9 @@
 import { Stage } from "./catalog.js";
 import { listing } from "./code.js";
 import { columnTable } from "./columns.js";
-import { empty, figure, gradually, h } from "./dom.js";
+import { empty, figure, gradually, h, redraw } from "./dom.js";
 import { nodeLink, placeLink, slotLink } from "./links.js";
-import { route } from "./route.js";
+import { href, route } from "./route.js";
 import { loadCode } from "./store.js";
 
 /**
@@ -80,7 +80,7 @@ function neighbourLists({ parents, children }) {
  * @param {PageData} page
  * @returns {Tab[]}
  */
-export function tabsOf(node, page) {
+function tabsOf(node, page) {
   const { tests = [], joins = [], config = [], problems = [], source = 0, sql = 0, line = 0 } = page;
   const markedLine = () => Number(route.line) || (line > 1 ? line : 0);
   /** @type {(Tab | false)[]} */
@@ -97,4 +97,38 @@ export function tabsOf(node, page) {
     problems.length > 0 && { id: "diagnostics", label: "Diagnostics", size: problems.length, draw: () => problemList(problems) },
   ];
   return tabs.flatMap((tab) => tab || []);
+}
+
+export class Tabs {
+  #bar = h("nav", { class: "tabs", "aria-label": "Details" });
+  #panel = h("div", { class: "panel", "data-keep": "panel" });
+  #tabs;
+  #shown = "";
+  element = h("section", "details", this.#bar, this.#panel);
+
+  /**
+   * @param {Stage} node
+   * @param {PageData} page
+   */
+  constructor(node, page) {
+    this.#tabs = tabsOf(node, page);
+  }
+
+  /** Shows the tab that the route asks for. */
+  async show() {
+    const asked = route;
+    const current = this.#tabs.find((tab) => tab.id === route.tab) ?? this.#tabs[0];
+    redraw(this.#bar, ...this.#tabs.map((tab, at) => h("a", {
+      href: href({ node: route.node, column: route.column, in: route.in, tab: at > 0 ? tab.id : undefined }), "aria-current": tab === current, "data-key": tab.id,
+    }, tab.label, tab.size !== undefined && h("span", "size", figure(tab.size)))));
+
+    const scrolled = current.id === this.#shown ? this.#panel.scrollTop : 0;
+    const leastRowHeight = 32;
+    const content = await current.draw(Math.ceil(scrolled / leastRowHeight));
+    if (asked !== route) return;
+    this.#shown = current.id;
+    redraw(this.#panel, content);
+    this.#panel.scrollTop = scrolled;
+    content.querySelector("[aria-current]")?.scrollIntoView({ block: current.id === "source" ? "center" : "nearest" });
+  }
 }
