@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-
 	"headwater/fixtures/synth"
 	"headwater/internal/docs/content"
 	"headwater/internal/docs/docstest"
@@ -64,12 +62,10 @@ func BenchmarkBrowser(b *testing.B) {
 		tab := newTab(b)
 		start := time.Now()
 		tab.visit(address)
-		tab.do(chromedp.Evaluate[chromedp.Void]("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))", chromedp.EvalAwaitPromise))
+		tab.do("evaluate", "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))", nil)
 		times["open"] = append(times["open"], float64(time.Since(start).Milliseconds()))
-		taken, err := chromedp.Run(tab.ctx, chromedp.Evaluate[[]timing](fmt.Sprintf("%s\ntour(%s)", script, ids), chromedp.EvalAwaitPromise))
-		if err != nil {
-			b.Fatal(err)
-		}
+		var taken []timing
+		tab.do("evaluate", fmt.Sprintf("%s\ntour(%s)", script, ids), &taken)
 		slices.SortFunc(taken, func(x, y timing) int { return cmp.Compare(y.Milliseconds, x.Milliseconds) })
 		b.Log("slowest:", taken[:min(len(taken), 8)])
 		for _, t := range taken {

@@ -1,110 +1,63 @@
 package site_test
 
 import (
-	"context"
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 
 	"headwater/internal/docs/site"
 )
 
 // patience is generous, for a busy machine. A test that passes never waits for it.
-const patience = 60 * time.Second
-
-var closeBrowser = func() {}
-
-var browser = sync.OnceValues(func() (context.Context, error) {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		return nil, err
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-	)
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, _ := chromedp.NewContext(allocator)
-	closeBrowser = stop
-	return ctx, chromedp.Do(ctx)
-})
-
-func TestMain(m *testing.M) {
-	m.Run()
-	closeBrowser()
-}
+const patience = 30 * time.Second
 
 // tab is a browser tab. Its test fails on any script error or breach of the page's policy.
 type tab struct {
 	testing.TB
-	ctx context.Context
-
-	mutex            sync.Mutex
-	requests, faults []string
+	id int
 }
 
 func newTab(t testing.TB) *tab {
 	t.Helper()
-	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not on the PATH")
-	}
-	parent, err := browser()
-	if err != nil {
-		t.Fatal(err)
-	}
-	ctx, closeTab := chromedp.NewContext(parent)
-	b := &tab{TB: t, ctx: ctx}
+	browser.start(t)
+	browser.tabs++
+	b := &tab{t, browser.tabs}
 	t.Cleanup(func() {
-		closeTab()
-		b.mutex.Lock()
-		defer b.mutex.Unlock()
-		for _, fault := range b.faults {
+		var faults []string
+		b.do("close", nil, &faults)
+		for _, fault := range faults {
 			t.Error(fault)
 		}
+		if t.Failed() {
+			t.Log("in", browser.name)
+		}
 	})
-	if err := chromedp.Listen(ctx, b.hear); err != nil {
-		t.Fatal(err)
-	}
-	b.do(chromedp.EmulateViewport(1440, 800))
+	// The first call opens the tab.
+	b.run("")
 	return b
 }
 
-func (b *tab) hear(event any) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	switch event := event.(type) {
-	case *network.EventRequestWillBeSent:
-		if !strings.HasPrefix(event.Request.URL, "data:") {
-			b.requests = append(b.requests, event.Request.URL)
-		}
-	case *runtime.EventExceptionThrown:
-		b.faults = append(b.faults, event.ExceptionDetails.Text+" "+event.ExceptionDetails.Exception.Description)
-	case *log.EventEntryAdded:
-		if event.Entry.Source == "security" {
-			b.faults = append(b.faults, event.Entry.Text)
-		}
+func (b *tab) do(action string, argument, result any) {
+	b.Helper()
+	if err := browser.call(b.id, action, argument, result); err != nil {
+		b.Fatalf("%s %v: %v", action, argument, err)
 	}
 }
 
-func (b *tab) requested() []string {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	return slices.Clone(b.requests)
+// requested lists the addresses that the page has asked for, apart from its own.
+func (b *tab) requested() (addresses []string) {
+	b.Helper()
+	b.do("requests", nil, &addresses)
+	own := b.value("location.href.split('#')[0]")
+	return slices.DeleteFunc(addresses, func(address string) bool {
+		address, _, _ = strings.Cut(address, "#")
+		return address == own || strings.HasPrefix(address, "data:")
+	})
 }
 
 // save writes a site to a file, and gives its address and its size.
@@ -132,42 +85,72 @@ func open(t *testing.T, s *site.Site, route string) *tab {
 
 func (b *tab) visit(address string) {
 	b.Helper()
-	b.do(chromedp.Navigate(address))
+	b.do("visit", address, nil)
 	b.want(`document.getElementById("main").ariaBusy`, "false")
 }
 
-func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+func (b *tab) resize(width, height int) {
 	b.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
-	defer cancel()
-	if err := chromedp.Do(ctx, steps...); err != nil {
-		b.Fatal(err)
-	}
+	b.do("resize", map[string]int{"width": width, "height": height}, nil)
 }
 
 func (b *tab) click(selector string) {
 	b.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	b.do("click", selector, nil)
 }
 
-func (b *tab) press(keys string) {
+// press takes the names of keys, such as "j" or "ArrowDown".
+func (b *tab) press(keys ...string) {
 	b.Helper()
-	b.do(chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		b.do("press", key, nil)
+	}
+}
+
+func (b *tab) write(text string) {
+	b.Helper()
+	b.do("write", text, nil)
 }
 
 // search types into the search box, which it reaches by its key.
-func (b *tab) search(keys string) {
+func (b *tab) search(text string) {
 	b.Helper()
 	b.press("/")
 	b.want("document.activeElement.id", "query")
-	// Unlike a keyboard, the protocol also types the slash that the page has consumed.
-	b.run("query.select()")
-	b.press(keys)
+	b.write(text)
+}
+
+type point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
+
+// stroke is a movement of the mouse or of a finger.
+type stroke struct {
+	From point `json:"from"`
+	To   point `json:"to"`
+}
+
+func (b *tab) drag(mouse stroke) {
+	b.Helper()
+	b.do("drag", mouse, nil)
+}
+
+func (b *tab) touch(fingers ...stroke) {
+	b.Helper()
+	b.do("touch", fingers, nil)
 }
 
 func (b *tab) run(script string) {
 	b.Helper()
-	b.do(chromedp.Evaluate[chromedp.Void](script))
+	b.do("evaluate", script+"\n;undefined", nil)
+}
+
+// value gives an expression as text.
+func (b *tab) value(expression string) (text string) {
+	b.Helper()
+	b.do("evaluate", "String("+expression+")", &text)
+	return text
 }
 
 // want waits until an expression, as text, has a value.
@@ -175,8 +158,8 @@ func (b *tab) want(expression, want string) {
 	b.Helper()
 	var got string
 	var err error
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")); err == nil && got == want {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if err = browser.call(b.id, "evaluate", "String("+expression+")", &got); err == nil && got == want {
 			return
 		}
 	}

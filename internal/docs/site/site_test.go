@@ -8,9 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
 	"headwater/internal/docs/content"
 	"headwater/internal/docs/docstest"
 	"headwater/internal/docs/serve"
@@ -37,16 +34,17 @@ func TestSearchFromTheKeyboard(t *testing.T) {
 	b := openShop(t, "")
 	b.search("total")
 	b.want(texts("#results .name"), "totals; total")
-	b.press(kb.ArrowDown + kb.Enter)
+	b.press("ArrowDown", "Enter")
 	b.want("document.title", "totals.total · shop")
 
-	b.search("ranking.buy" + kb.Enter)
+	b.search("ranking.buy")
+	b.press("Enter")
 	b.want("location.hash", "#/model.shop.ranking?column=buyer")
 	b.want(texts(".column[aria-current] a.name"), "buyer")
 
 	b.search("tag:money spent")
 	b.want(texts("#results .context"), "in ranking")
-	b.press("zzz")
+	b.write("zzz")
 	b.want(howMany("#results a")+"+' '+"+howMany("#results .empty"), "0 1")
 }
 
@@ -62,7 +60,7 @@ func TestColumnPathRunsFromSourceToExposure(t *testing.T) {
 
 	b.press("j")
 	b.want(litRows, "paid.(rows) sales.(rows) totals.orders")
-	b.press(kb.Escape)
+	b.press("Escape")
 	b.want(litRows, "")
 }
 
@@ -145,7 +143,8 @@ func TestHubsAndWideModelsAreDrawnInPart(t *testing.T) {
 	b.click(".toolbar .offer")
 	b.want(howMany(".card .lit"), "101")
 
-	b.search("spoke_099" + kb.Enter)
+	b.search("spoke_099")
+	b.press("Enter")
 	b.want(texts("#tree [aria-current]"), "spoke_099")
 }
 
@@ -161,7 +160,7 @@ func TestPanZoomAndTheme(t *testing.T) {
 	b := openShop(t, "#/model.shop.totals")
 	const view = `new DOMMatrix(document.querySelector(".world").style.transform)`
 	b.run("window.before = " + view)
-	b.do(chromedp.DragAndDropXY(300, 150, 350, 170, 5))
+	b.drag(stroke{point{300, 150}, point{350, 170}})
 	b.want("["+view+".e - before.e, "+view+".f - before.f]", "50,20")
 	b.press("+")
 	b.want("("+view+".a / before.a).toFixed(2)", "1.25")
@@ -197,7 +196,7 @@ func TestHostileTextStaysText(t *testing.T) {
 		b.want(texts("h1")+"+' '+main.ariaBusy", heading+" false")
 		b.want(harmless, "true")
 	}
-	if requests := b.requested(); len(requests) != 1 {
+	if requests := b.requested(); len(requests) > 0 {
 		t.Errorf("the page made requests besides its own: %q", requests)
 	}
 }
