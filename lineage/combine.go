@@ -118,6 +118,10 @@ func combineOrigins(root string, graphs []*Graph, moves []Move) Origin {
 		for file, names := range g.ScriptNames {
 			origin.ScriptNames[m.Path(file)] = m.Names(names)
 		}
+		about := moved(m, g.About)
+		origin.About.Overviews = append(origin.About.Overviews, about.Overviews...)
+		origin.About.Groups = append(origin.About.Groups, about.Groups...)
+		origin.About.Disabled = append(origin.About.Disabled, about.Disabled...)
 		origin.Named = append(origin.Named, converted(g.Named, m.ID)...)
 		for j := 0; someNamed && g.Named == nil && j < len(g.Nodes); j++ {
 			if !g.Nodes[j].StandIn {

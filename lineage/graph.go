@@ -50,6 +50,7 @@ type Origin struct {
 	Faults []Diagnostic
 	// Policies are those of headwater.yml.
 	Policies []Policy
+	About    About
 	// Whole is the graph that this one was narrowed from, if it was.
 	Whole *Graph
 	// ScriptNames holds the names in each script and schema file, and in the hooks of dbt_project.yml, by path, in a scan that asks for them.

@@ -96,7 +96,12 @@ type Node struct {
 	// Source and SQL are the text as written and as analysed. Only a scan for detail keeps them.
 	Source string `json:"-"`
 	SQL    string `json:"-"`
+	// Inlined are the ephemeral models that SQL refers to, in order.
+	Inlined []Inlined `json:"-"`
 }
+
+// Inlined is an ephemeral model, and the name of the CTE that dbt makes of it.
+type Inlined struct{ Node, Name string }
 
 // PromisedKey is a set of columns that no two rows are to share.
 type PromisedKey struct {
@@ -183,6 +188,8 @@ func (c *Column) IsTypeUnconfirmed() bool {
 type Definition struct {
 	SQL   string
 	Place Place
+	// Offset is where SQL starts in the text that it is a part of, as that may be shown.
+	Offset int
 	// Computed says that it is more than a name or a star.
 	Computed bool
 }
@@ -223,6 +230,29 @@ type Join struct {
 	// Right is what the SQL calls the joined side.
 	Right string `json:"right,omitempty"`
 	Line  int    `json:"line,omitempty"`
+	// Sides is nil, except in a scan for detail.
+	Sides *JoinSides `json:"-"`
+}
+
+// JoinSides says what a join joins.
+type JoinSides struct {
+	// Left and Right hold the tables of each side that the condition names, or all if it names none.
+	Left, Right []JoinedTable
+	// On is the condition, if there is an ON.
+	On string
+}
+
+// JoinedTable is an item of FROM, with its columns that link it to the other side of a join.
+type JoinedTable struct {
+	// Node is empty for a CTE, a subquery or a function. Name is a table's or a CTE's own, and Alias may be empty.
+	Node, Name, Alias string
+	Columns           []JoinedColumn
+}
+
+// JoinedColumn is a column of a JoinedTable. Origin is set if it is one parent's column, passed on as it is.
+type JoinedColumn struct {
+	Name   string
+	Origin ColumnID
 }
 
 // Column finds a column by name: as spelt if there is one, else in any letter case.

@@ -36,6 +36,9 @@ type Resource struct {
 	// Test is set for a generic data test, and Exposure for an exposure.
 	Test     *GenericTest
 	Exposure *ExposureInfo
+	// Source is set for a source's table, and Trial for a unit test, in a scan for detail.
+	Source *SourceInfo
+	Trial  *Trial
 }
 
 // ActualConfig is Config with the real values, to compare, to analyse and to select by. No report may show it.
@@ -83,6 +86,8 @@ type GenericTest struct {
 	// Templates are the texts in its arguments and its where that dbt renders.
 	// They may hold values from the environment, so no report may show them.
 	Templates []string
+	// Arguments are as written, as plain data. Only a scan for detail has them.
+	Arguments map[string]any
 }
 
 // plainTests are the tests that are known to select the columns they name, and no others.
@@ -102,5 +107,6 @@ type TestedColumn struct {
 
 // ExposureInfo describes a use of the warehouse outside dbt.
 type ExposureInfo struct {
-	Type, Label, Owner, URL, Maturity string
+	// Owner is a name, or else Email.
+	Type, Label, Owner, Email, URL, Maturity string
 }

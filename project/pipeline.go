@@ -42,7 +42,7 @@ func (s *scan) scanProject(ctx context.Context, in *inputs, past *history) (*Sna
 		s.dialect, s.origin.DialectGrounds = d, m.Evidence.Grounds
 		d.Relative = d.Relative || m.Evidence.Roughly
 	}
-	s.origin.Target, s.origin.Choices = m.ShownTarget, m.Choices
+	s.origin.Target, s.origin.Choices, s.origin.About = m.ShownTarget, m.Choices, m.About
 	if earlier != nil && (earlier.Dialect.Name != s.dialect.Name || earlier.Dialect.Relative != s.dialect.Relative ||
 		!reflect.DeepEqual(past.earlier.Graph.Policies, s.Config.PlainPolicies())) {
 		earlier = nil
@@ -80,6 +80,6 @@ func (s *scan) manifestOptions(in *inputs) manifest.Options {
 	return manifest.Options{
 		Files: s.Files, Root: in.root, Loose: in.files, Extra: in.stdin, PackagesDir: s.absolute(s.PackagesDir),
 		Target: s.Target, ProfilesDir: s.absolute(s.ProfilesDir), Settings: s.settings,
-		Top: s.topOf(in.root), Evidence: s.evidence,
+		Top: s.topOf(in.root), Evidence: s.evidence, Detail: s.Detail,
 	}
 }

@@ -146,7 +146,9 @@ func (b *binder) definitions(v *vertex) []lineage.Definition {
 	var definitions []lineage.Definition
 	for _, span := range slices.Compact(spans) {
 		if span.End > 0 {
-			definitions = append(definitions, lineage.Definition{SQL: b.text.Shown(span), Place: b.place(span), Computed: computing[span]})
+			definitions = append(definitions, lineage.Definition{
+				SQL: b.text.Shown(span), Place: b.place(span), Offset: b.text.Masks.Shift(int(span.Start)), Computed: computing[span],
+			})
 		}
 	}
 	return definitions

@@ -32,12 +32,17 @@ type linkage struct {
 	fixed [2]key
 }
 
+// linkingTerms gives those that may link the join's sides: its own, or else those of WHERE.
+func (t *fromTree) linkingTerms(where []term) []term {
+	if kind := t.join.Kind; kind == syntax.CrossJoin || kind == syntax.CommaJoin || kind == syntax.InnerJoin && len(t.terms) == 0 {
+		return where
+	}
+	return t.terms
+}
+
 func (t *fromTree) linkage(where []term) linkage {
 	var l linkage
-	terms := t.terms
-	if kind := t.join.Kind; kind == syntax.CrossJoin || kind == syntax.CommaJoin || kind == syntax.InnerJoin && len(terms) == 0 {
-		terms = where
-	}
+	terms := t.linkingTerms(where)
 	var left, right []uint64
 	for _, term := range terms {
 		if !t.isLinkedBy(term) {
@@ -114,6 +119,9 @@ func (k *keyReader) classify(t *fromTree, where []term, s *scope) keys {
 	}
 	if t.right.source != nil && len(t.right.source.name) > 0 {
 		join.Right = strings.Clone(t.right.source.title())
+	}
+	if k.Detail {
+		join.Sides = k.sidesOf(t, where)
 	}
 	k.joins = append(k.joins, foundJoin{join, t.join.Start})
 

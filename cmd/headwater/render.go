@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"headwater/internal/compiled"
 	"headwater/internal/selection"
 	"headwater/internal/terminal"
 	"headwater/lineage"
@@ -21,7 +21,7 @@ func newRenderCommand() *cobra.Command {
 	var c renderCommand
 	cmd := &cobra.Command{
 		Use:   "render MODEL [PATH]...",
-		Short: "Print the SQL that was analysed for a model",
+		Short: "Print the SQL of a model, with its ephemeral parents as CTEs",
 		Args:  needsArgument("the name of a model"),
 		RunE:  c.run,
 	}
@@ -41,8 +41,8 @@ func (c *renderCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	graph = graph.Narrow([]string{node.ID})
-	sql := strings.ToValidUTF8(strings.TrimSpace(node.SQL), "\uFFFD")
+	whole := compiled.In(graph).Of(node)
+	graph, sql := graph.Narrow([]string{node.ID}), whole.Text
 	if sql == "" {
 		c.output.printDiagnostics(cmd, graph)
 		if node.Status == lineage.Failed {
@@ -52,6 +52,9 @@ func (c *renderCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if c.output.screen(cmd).Live {
 		sql = terminal.CleanLines(sql)
+	}
+	for _, name := range whole.Lacking {
+		warn(cmd, "this lacks the CTE of the ephemeral model "+terminal.Clean(name)+", which could not be rendered")
 	}
 	c.output.mentionSetup(cmd, graph)
 	return c.output.deliver(cmd, graph, func(w io.Writer) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"headwater/internal/compiled"
 	"headwater/lineage"
 	"headwater/project"
 	"headwater/project/files"
@@ -141,13 +142,13 @@ func (v *View) NodeOf(path string) *FileNode {
 	return &FileNode{v.Graph.Node(p.move.ID(first.ID)), p.Graph.Root, first.ID, p.Graph.Dialect}
 }
 
-// RenderedSQL gives the SQL that was analysed for a file, which is empty if there is none. Values from the environment are masked.
+// RenderedSQL gives the SQL of a file as render prints it, which is empty if there is none. Values from the environment are masked.
 func (v *View) RenderedSQL(path string) string {
 	var texts []string
 	for _, n := range v.nodesIn(path) {
-		if sql := strings.TrimSpace(n.SQL); sql != "" && !slices.Contains(texts, sql) {
+		if sql := compiled.In(v.Graph).Of(n).Text; sql != "" && !slices.Contains(texts, sql) {
 			texts = append(texts, sql)
 		}
 	}
-	return strings.ToValidUTF8(strings.Join(texts, ";\n\n"), "\uFFFD")
+	return strings.Join(texts, ";\n\n")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"headwater/internal/compiled"
 	"headwater/internal/docs/inherit"
 	"headwater/internal/marks"
 	"headwater/internal/report"
@@ -132,7 +133,7 @@ func render(r renderRequest, a *answer) error {
 	if err != nil {
 		return err
 	}
-	sql := strings.TrimSpace(n.SQL)
+	sql := compiled.In(a.graph).Of(n).Text
 	if sql == "" && n.Status != lineage.Failed {
 		return fmt.Errorf("the %s %s has no SQL", n.Kind.Noun(), n.Name)
 	}

@@ -53,6 +53,15 @@ func (l List) Apply(text string) string {
 	return shown.String() + text[from:]
 }
 
+// Shift gives the place in the text as it may be shown of an offset in the real one.
+func (l List) Shift(offset int) int {
+	shifted := offset
+	for _, m := range l.Within(0, offset) {
+		shifted += len(m.Label) - (m.End - m.Start)
+	}
+	return shifted
+}
+
 // Scrub gives a message about the text as it may be shown. A message may quote a value in part,
 // escaped or in other letter case, so every word of it that is masked in the text gives way to the label.
 func (l List) Scrub(text, message string) string {

@@ -65,10 +65,18 @@ func (r *render) newRelation(name Name) *relation {
 func (r *render) relationOf(node *Node) *relation {
 	rel := r.newRelation(node.Relation)
 	rel.Node, rel.quoted = node, r.env.quotePolicy(node)
-	if node != r.node && node.Materialized() == "ephemeral" {
-		rel.kind, rel.Name, rel.quoted = "cte", Name{Identifier: ephemeralPrefix + node.Relation.Identifier}, policy{}
+	if cte := node.CTEName(); cte != "" && node != r.node {
+		rel.kind, rel.Name, rel.quoted = "cte", Name{Identifier: cte}, policy{}
 	}
 	return rel
+}
+
+// CTEName is the name under which an ephemeral model is read. It is empty for any other node.
+func (n *Node) CTEName() string {
+	if n.Materialized() != "ephemeral" {
+		return ""
+	}
+	return ephemeralPrefix + n.Relation.Identifier
 }
 
 func (rel *relation) parts() [3]string {

@@ -78,20 +78,35 @@ func (e *Environment) DiscoverTest(name string, arguments *template.Dict, target
 
 // The globals by which ExecuteTest reaches into its render.
 const (
-	callTest  = "headwater_call_test"
-	keepValue = "headwater_keep_value"
+	callTest    = "headwater_call_test"
+	testedTable = "headwater_tested_table"
+	keepValue   = "headwater_keep_value"
 )
 
 // ExecuteTest renders the SQL of a generic test, as if it had no where. It gives nil if no project defines the test.
 func (e *Environment) ExecuteTest(name string, arguments *template.Dict, target, test *Node, run Run) *Rendering {
+	return e.runTest(e.testMacro(name, test.Package), testedTable, arguments, target, test, run)
+}
+
+// CompileTest renders the SQL that dbt runs for a generic test, be that one of its own. It gives nil if there is no such test.
+func (e *Environment) CompileTest(name string, arguments *template.Dict, target, test *Node, run Run) *Rendering {
 	macro := e.testMacro(name, test.Package)
+	if macro == nil {
+		macro = e.macros.packages[internalPackage]["test_"+strings.TrimPrefix(name, internalPackage+".")]
+	}
+	return e.runTest(macro, "get_where_subquery("+testedTable+")", arguments, target, test, run)
+}
+
+// runTest calls a test's macro, which may be nil. Model is the expression for its argument of that name.
+func (e *Environment) runTest(macro template.Value, model string, arguments *template.Dict, target, test *Node, run Run) *Rendering {
 	if macro == nil {
 		return nil
 	}
 	r := e.newRender(executing, test)
 	r.run = run
-	r.remember(callTest, template.DiscreetFunc(func(s *template.State, _ template.Args) (template.Value, error) {
-		args := template.Args{Keywords: []template.Keyword{{Name: "model", Value: r.relationOf(target)}}}
+	r.remember(testedTable, r.relationOf(target))
+	r.remember(callTest, template.DiscreetFunc(func(s *template.State, given template.Args) (template.Value, error) {
+		args := template.Args{Keywords: []template.Keyword{{Name: "model", Value: given.Positional[0]}}}
 		var failure error
 		for key, value := range arguments.All() {
 			if key != "column_name" {
@@ -110,7 +125,7 @@ func (e *Environment) ExecuteTest(name string, arguments *template.Dict, target,
 		}
 		return s.Call(macro, args)
 	}))
-	t, _ := e.snippet("{{ " + callTest + "() }}")
+	t, _ := e.snippet("{{ " + callTest + "(" + model + ") }}")
 	return r.complete(t)
 }
 

@@ -42,8 +42,8 @@ func (a *analysis) analyseSQL() {
 	if full.failed() && full.Incremental {
 		full, verdict = a.orIncrementalOnly(full, verdict)
 	}
-	if a.project.Detail && full.Err == nil {
-		a.out.SQL = full.Masks.Apply(full.Text)
+	if a.project.Detail {
+		a.keepSQL(full.Rendering)
 	}
 	a.adopt(full, verdict)
 	if full.failed() {

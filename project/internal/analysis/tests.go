@@ -36,6 +36,14 @@ func (a *analysis) analyseGenericTest() {
 		}
 	}
 	a.out.Reads = lineage.SortReads(append(reads, a.out.Reads...))
+	if a.project.Detail {
+		a.keepTestSQL()
+	}
+}
+
+func (a *analysis) testTarget() *dbt.Node {
+	id := a.node.Resource.Test.Target
+	return ask(a, func(v *view) *dbt.Node { return &v.node(id).Node }, (*dbt.Node).PrintsAs)
 }
 
 // noteTested records the use of a column that a test names outright. Spelt is empty if the node does not list it.
@@ -88,10 +96,9 @@ func (l listing) Columns(of dbt.Table) (columns []dbt.Column, open bool) {
 // readTestSQL renders a test's macro and binds the result. It reports whether that shows all that the test reads.
 func (a *analysis) readTestSQL(r reader) bool {
 	test := a.node.Resource.Test
-	target := ask(a, func(v *view) *dbt.Node { return &v.node(test.Target).Node }, (*dbt.Node).PrintsAs)
 	listed := false
 	run := dbt.Run{Manifest: warehouse{a}, Warehouse: listing{warehouse{a}, &listed}}
-	rendering := a.env.ExecuteTest(test.Name, a.node.Arguments, target, &a.node.Node, run)
+	rendering := a.env.ExecuteTest(test.Name, a.node.Arguments, a.testTarget(), &a.node.Node, run)
 	if rendering == nil {
 		return false
 	}

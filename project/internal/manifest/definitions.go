@@ -169,6 +169,6 @@ func (l *loader) defineExposure(n *Node, e *entry) {
 func exposureInfo(e *entry) *lineage.ExposureInfo {
 	return &lineage.ExposureInfo{
 		Type: dbt.Shown(e.Get("type")), Label: dbt.Shown(e.Get("label")), URL: dbt.Shown(e.Get("url")), Maturity: dbt.Shown(e.Get("maturity")),
-		Owner: dbt.Shown(first(asDict(e.Get("owner")), "name", "email")),
+		Owner: dbt.Shown(first(asDict(e.Get("owner")), "name", "email")), Email: emailOf(e),
 	}
 }

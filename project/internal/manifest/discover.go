@@ -137,6 +137,9 @@ func (l *loader) complete(admitted admission) (done completion) {
 	case n.about != nil:
 		l.documentDefinition(n)
 	}
+	if l.options.Detail {
+		l.addDetail(n)
+	}
 	l.checkNode(n, columns)
 	done.tests = l.declareTests(n, columns)
 	// The YAML is large, and has no more to give.

@@ -77,12 +77,9 @@ func (l *loader) docFunction(from string) template.Func {
 
 // describe renders a description. One that cannot be rendered stays as written.
 func (l *loader) describe(raw string, home home, place func() lineage.Place) string {
-	if !template.HasTags(raw) {
-		return raw
-	}
-	value, err := l.env.Evaluate(raw, home.name, template.NewDict("doc", l.docFunction(home.name)))
+	text, err := l.renderDescription(raw, home)
 	if err == nil {
-		return dbt.Shown(value)
+		return text
 	}
 	switch d := warning(lineage.CodeConfig, place(), "a description cannot be rendered", "this description cannot be rendered: %v", err); {
 	case l.absent.loose || len(l.absent.withNodes) > 0:
@@ -92,4 +89,15 @@ func (l *loader) describe(raw string, home home, place func() lineage.Place) str
 		l.report(d)
 	}
 	return raw
+}
+
+func (l *loader) renderDescription(raw string, home home) (string, error) {
+	if !template.HasTags(raw) {
+		return raw, nil
+	}
+	value, err := l.env.Evaluate(raw, home.name, template.NewDict("doc", l.docFunction(home.name)))
+	if err != nil {
+		return raw, err
+	}
+	return dbt.Shown(value), nil
 }

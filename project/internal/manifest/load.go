@@ -32,6 +32,8 @@ type Options struct {
 	Evidence *evidence.Finding
 	// Peers must be as for Earlier, unless Changed is nil.
 	Peers Peers
+	// Detail keeps what only documentation shows. It must be as for Earlier.
+	Detail bool
 
 	// Record keeps what each step of the load rests on, so that a later load can take it over.
 	Record bool
@@ -176,7 +178,9 @@ func (l *loader) discoverNodes(contents []*content) {
 	if l.completeNodes(); l.ctx.Err() != nil {
 		return
 	}
-	l.checkProject(schemas)
+	if l.checkProject(schemas); l.options.Detail {
+		l.About = (&loader{loading: l.loading, env: l.Env}).about(schemas)
+	}
 	m, groups := l.Manifest, groupsIn(schemas)
 	m.graph = dbt.NewGraph(func() []*dbt.Node {
 		nodes := make([]*dbt.Node, len(m.Nodes))

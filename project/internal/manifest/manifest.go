@@ -25,6 +25,7 @@ type Manifest struct {
 	Files map[string]string
 	// Common are the paths of the files that can bear on any node: those of macros, dbt_project.yml and vars.yml.
 	Common []string
+	About  lineage.About
 
 	index
 	graph  *dbt.Graph
@@ -81,6 +82,9 @@ type Node struct {
 	parts []part
 	// goesWith is the model that the node is disabled with, if there is one.
 	goesWith dbt.Reference
+	// source is the entry of a table's source, and disabledTests are the node's generic tests that do not run, in a load for detail.
+	source        *entry
+	disabledTests []lineage.DisabledTest
 }
 
 // Draft is what loading has made of a node's SQL, and analysing it would otherwise make again.

@@ -45,7 +45,7 @@ func (l *loader) sourcesOf(file *schemaFile) (nodes []*Node) {
 			changedTables = l.entries(override.in, override.Dict, "tables")
 		}
 		tables := l.entries(file, source.Dict, "tables")
-		source = source.overridden(override, "database", "schema", "quoting", "config", "tags", "meta", "loader", "description")
+		source = source.overridden(override, "database", "schema", "quoting", "config", "tags", "meta", "loader", "description", "freshness", "loaded_at_field", "loaded_at_query")
 		config := source.config()
 		extra := template.NewDict(
 			"source_name", source.name(), "loader", cmp.Or[template.Value](source.Get("loader"), ""), "source_description", asText(source.Get("description")),
@@ -60,7 +60,9 @@ func (l *loader) sourcesOf(file *schemaFile) (nodes []*Node) {
 				}
 			}
 			n := l.newSource(source, table, config, extra)
-			n.entry, n.Place = described, written.place()
+			if n.entry, n.Place = described, written.place(); l.options.Detail {
+				n.source = source
+			}
 			nodes = append(nodes, n)
 		}
 	}

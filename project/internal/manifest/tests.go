@@ -121,10 +121,12 @@ func (l *loader) newTest(t *genericTest) *Node {
 	l.completeConfig(t, n.Package)
 	levels, references := l.discoverMacro(t, n)
 	if l.configure(n, append(levels, t.config)...); !n.isEnabled() {
+		l.noteDisabled(t, n, nil)
 		return nil
 	}
 	references = l.appendReferences(references, t.arguments, n)
 	if !l.canRun(n, references, t.target.ID) {
+		l.noteDisabled(t, n, references)
 		return nil
 	}
 	n.Parents = []string{t.target.ID}
@@ -134,16 +136,24 @@ func (l *loader) newTest(t *genericTest) *Node {
 	slices.Sort(n.Parents)
 	n.Parents = slices.Compact(n.Parents)
 	n.Extra = template.NewDict("test_metadata", metadata, "column_name", t.arguments.Get("column_name"), "attached_node", t.target.ID)
-	l.document(n)
-	n.Resource.Properties = t.place
+	l.documentTest(t, n, l.relatedNode(t, n))
 	if t.written.Get("description") != nil {
 		n.Resource.Notes = l.notes(&entry{Dict: t.written, in: t.holder.in}, n.Config)
 	}
-	n.Resource.Test = &lineage.GenericTest{Name: t.name, Target: t.target.ID, Columns: t.columns(l.relatedNode(t, n))}
 	n.Arguments = t.arguments
 	t.noteWritten(n)
 	l.checkGenericTest(t, n)
 	return n
+}
+
+// documentTest gives a test's node its Resource. To is the node that a relationship leads to.
+func (l *loader) documentTest(t *genericTest, n *Node, to string) {
+	l.document(n)
+	n.Resource.Properties = t.place
+	n.Resource.Test = &lineage.GenericTest{Name: t.name, Target: t.target.ID, Columns: t.columns(to)}
+	if l.options.Detail {
+		n.Resource.Test.Arguments = dbt.Plain(t.arguments).(map[string]any)
+	}
 }
 
 // completeConfig renders a test's own settings, and adds its column's tags.

@@ -119,17 +119,25 @@ func (l *loader) fixtureText(n *Node, e *entry) Piece {
 		}
 		return e.piece("rows")
 	}
-	for _, c := range l.stages.fixtureFiles {
-		if c.stem == name && c.home == e.in.home && c.text != nil {
-			n.UnitTest.Gist, n.UnitTest.files = n.UnitTest.Gist+c.written, append(n.UnitTest.files, c.Path)
-			rows, _ := Piece{Text: c.written}.writtenAt(c.text, 0)
-			return rows
-		}
+	if c := l.fixtureFile(e); c != nil {
+		n.UnitTest.Gist, n.UnitTest.files = n.UnitTest.Gist+c.written, append(n.UnitTest.files, c.Path)
+		rows, _ := Piece{Text: c.written}.writtenAt(c.text, 0)
+		return rows
 	}
 	if !l.absent.loose {
 		l.refuse(n, name, e.at("fixture"), "there is no fixture named %s", name).Hint = "put it in the fixtures folder under a test path"
 	}
 	return Piece{}
+}
+
+// fixtureFile finds the file that an entry names as its fixture, or gives nil.
+func (l *loader) fixtureFile(e *entry) *content {
+	for _, c := range l.stages.fixtureFiles {
+		if c.stem == asText(e.Get("fixture")) && c.home == e.in.home && c.text != nil {
+			return c
+		}
+	}
+	return nil
 }
 
 // headerOf gives the names in the first line of rows in CSV, if any row follows.
