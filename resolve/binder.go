@@ -55,6 +55,9 @@ type binder struct {
 	keyNotes keyNotes
 	// nameNotes is nil unless Options.Names is set.
 	nameNotes *nameNotes
+	// variant is nil unless one may follow, and output is then the query's result.
+	variant *variantNotes
+	output  *relation
 	// rowOptions are those of the whole text, in order.
 	rowOptions []syntax.Ident
 	// excepted are the names that some star leaves out.

@@ -23,6 +23,8 @@ type cte struct {
 	users []*cte
 	// reported is the range of the binder's diagnostics that its body raised.
 	reported [2]int
+	// order is its place among those whose bodies have been bound, from 1, where a variant may follow.
+	order int
 }
 
 // with binds a WITH clause, and gives the scope that sees it.
@@ -79,7 +81,10 @@ func (b *binder) bindCTE(c *cte) {
 	c.started = true
 	enclosing := b.cte
 	b.cte = c
-	defer func() { b.cte = enclosing }()
+	defer func() {
+		b.cte = enclosing
+		b.variant.noteBound(c)
+	}()
 
 	def := c.syntax
 	finish := func(r *relation) *relation {
@@ -174,6 +179,7 @@ func (b *binder) findCTE(name label, s *scope) *cte {
 		}
 		if b.bindCTE(c); c.result != nil {
 			c.users = append(c.users, b.cte)
+			b.variant.noteNamed(c)
 			return c
 		}
 	}

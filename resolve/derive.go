@@ -31,7 +31,7 @@ func (b *binder) derive(out *relation, rows *keyReader, at syntax.Span, node str
 			d.Columns[i].Definitions = b.definitions(c.v)
 		}
 	}
-	d.Rows = slices.DeleteFunc(b.trace(out.rows, at), func(e lineage.Edge) bool { return e.Column == "" && e.Subtype != lineage.RowCount })
+	d.Rows = b.rowEdges(out, at)
 	if b.ResultSets != nil {
 		d.Flow = b.flow(out, d.Columns, node, numbering)
 	}
@@ -43,6 +43,10 @@ func (b *binder) derive(out *relation, rows *keyReader, at syntax.Span, node str
 		d.Sums = b.sums()
 	}
 	return d
+}
+
+func (b *binder) rowEdges(out *relation, at syntax.Span) []lineage.Edge {
+	return slices.DeleteFunc(b.trace(out.rows, at), func(e lineage.Edge) bool { return e.Column == "" && e.Subtype != lineage.RowCount })
 }
 
 // detach copies the names that will outlive the statement's text.

@@ -25,6 +25,7 @@ func (sel *selection) makesValues() bool {
 
 // decide links the columns that decide a subquery's rows to the value that tests those rows.
 func (b *binder) decide(u use, rows *vertex) {
+	b.variant.noteUnfit()
 	deciding := &vertex{}
 	b.walker.follow(start(rows), func(v *vertex, path step) bool {
 		// A doubt may yet be settled, so the link must lead through it.

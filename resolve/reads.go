@@ -37,6 +37,8 @@ func (b *binder) choose(candidates []*column, why *doubt) *column {
 		chosen.referent = &referent{choice: chosen.v, candidates: candidates}
 	}
 	b.choices = append(b.choices, chosen.v)
+	// Any clause may narrow it.
+	b.variant.noteUnfit()
 	return chosen
 }
 

@@ -130,12 +130,23 @@ type Parent struct {
 
 // Query analyses a text that is one query, such as a dbt model, as the node
 // with this id. It is safe to call from several goroutines.
-func Query(options *Options, id string, text Text, find Finder) (result *Result) {
+func Query(options *Options, id string, text Text, find Finder) *Result {
+	return QueryThen(options, id, text, find, nil)
+}
+
+// QueryThen is Query. Then, which may be nil, is given the result, and may bind one variant of the text before it returns.
+func QueryThen(options *Options, id string, text Text, find Finder, then func(*Result, Variant)) (result *Result) {
 	bind := func(script *syntax.Script) {
 		borrowBinder(options, text, id, func(b *binder) {
-			// The name is the finder's to keep, and the tree is not.
-			b.find = func(name syntax.TableName) Match { return find(slices.Clone(name)) }
-			result = b.bindQuery(script)
+			if b.find = keepingNames(find); then != nil && options.takesVariants() {
+				b.variant = &variantNotes{}
+			}
+			if result = b.bindQuery(script); then != nil {
+				then(result, func(text Text, find Finder) *Result {
+					b.find = keepingNames(find)
+					return b.bindVariant(script, result, text)
+				})
+			}
 		})
 	}
 	if options.Unfinished {
@@ -146,6 +157,11 @@ func Query(options *Options, id string, text Text, find Finder) (result *Result)
 	return result
 }
 
+// keepingNames gives a finder names that are its to keep, as the tree is not.
+func keepingNames(find Finder) Finder {
+	return func(name syntax.TableName) Match { return find(slices.Clone(name)) }
+}
+
 func (b *binder) bindQuery(script *syntax.Script) *Result {
 	id := b.node
 	result := &Result{Table: &Table{Node: id, Open: true}, Derivation: lineage.Derivation{Open: true}, Status: lineage.Failed}
@@ -154,6 +170,7 @@ func (b *binder) bindQuery(script *syntax.Script) *Result {
 	bound := q != nil && b.withinLimits(func() {
 		b.bindHeader()
 		out := b.asTable(b.query(q, &scope{}), q)
+		b.output = out
 		rows := b.readKeys()
 		b.allowForSkipped(script.Skipped)
 		result.Derivation = b.derive(out, rows, q.Span, id, &SetNumbering{})

@@ -155,6 +155,7 @@ func (b *binder) selectQuery(s *syntax.Select, orders []syntax.Order, outer *sco
 	if b.script != nil && s == b.script.upsert.query {
 		b.script.upsert.scope = sel.scope
 	}
+	b.noteSelect(sel)
 
 	sel.clause = inFrom
 	rows := b.fromClause(sel, s.From)

@@ -27,8 +27,12 @@ type nodes struct {
 	items     slab.Of[SelectItem]
 	// openItems holds the items of the select lists that are being read, the innermost last.
 	openItems []SelectItem
+	// conditions are the places of those read so far in a borrowed tree, in the order of the text.
+	conditions []conditionPlace
 	// kept says that the tree is its caller's, and not borrowed.
 	kept bool
+	// used says that it holds a reading of the text already.
+	used bool
 }
 
 var spareNodes = sync.Pool{New: func() any { return new(nodes) }}
@@ -44,6 +48,7 @@ func Borrow(text string, d *dialect.Dialect, use func(*Script)) {
 	} {
 		part.Reset()
 	}
-	n.openItems = n.openItems[:0]
+	clear(n.conditions)
+	n.openItems, n.conditions, n.used = n.openItems[:0], n.conditions[:0], false
 	spareNodes.Put(n)
 }

@@ -165,8 +165,10 @@ func (p *parser) joinCondition(join *Join) {
 	switch p.skipPlaceholders(); {
 	case p.word == "on" && p.peek(1) != "conflict" && (p.peek(1) != "duplicate" || p.peek(2) != "key"):
 		p.next()
+		from := p.pos
 		if on := p.condition(); join.On == nil {
 			join.On = on
+			p.noteCondition(join, from)
 		} else {
 			join.On = p.flatOp(start, "and", join.On, on)
 		}

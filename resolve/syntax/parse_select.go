@@ -233,9 +233,13 @@ func (p *parser) selectClause(s *Select) bool {
 	switch {
 	case s.From == nil && s.Where == nil && s.GroupBy == nil && p.accept("from"):
 		s.From = p.tableExpr()
+		p.noteCondition(s, p.pos)
 	case s.Where == nil && s.GroupBy == nil && p.atAny("prewhere", "where"):
+		from := p.pos
 		start, keyword := p.start(), p.take()
-		if s.Where = p.condition(); keyword == "prewhere" && p.accept("where") {
+		if s.Where = p.condition(); keyword == "where" {
+			p.noteCondition(s, from)
+		} else if p.accept("where") {
 			s.Where = p.flatOp(start, "and", s.Where, p.condition())
 		}
 	case s.Where == nil && s.From != nil && p.afterSkipped == p.pos && p.acceptAny("and", "or"):

@@ -36,6 +36,8 @@ type Script struct {
 	// RowOptions spell the clauses that decide rows but are not in the tree: sampling, time travel, FINAL and SETTINGS.
 	RowOptions []Ident
 
+	// parser is the one that read a borrowed script, if it did so at the first try.
+	parser *parser
 	// tables counts the names of tables that have been read, and ctes holds those that are a CTE's instead.
 	tables int
 	ctes   wordSet
@@ -110,6 +112,9 @@ func parseScript(src source, memory *nodes) *Script {
 		script.Called = map[string]bool{}
 	}
 	p := &parser{nodes: memory, source: src, script: script, variables: wordSet{}}
+	if !memory.kept && !memory.used {
+		script.parser, memory.used = p, true
+	}
 	if script.Statements = p.run((*parser).batches); script.excess != "" {
 		return &Script{Errors: []Error{{Message: script.excess, Limit: true}}}
 	}
@@ -131,6 +136,8 @@ func (p *parser) run(read func(*parser) []Statement) []Statement {
 		return nil
 	}
 	p.tokens, p.afterSkipped = *buffer, -1
+	p.tokenCount = len(p.tokens) - 1
+	p.extent = Span{p.tokens[0].start, p.tokens[p.tokenCount].end}
 	if p.grammar.KeywordNames || p.grammar.EitherQuoting {
 		p.freeKeywords()
 	}

@@ -22,6 +22,8 @@ type build struct {
 	// readsScratch says that the SQL reads a table which the node's own statements fill, and unfollowed that some of them are not in the result.
 	readsScratch bool
 	unfollowed   *template.Cause
+	// incremental is the build of the incremental branch, if it was rendered while this one was bound.
+	incremental *build
 }
 
 // printsAs reports whether another build surely has the same lineage, without binding it.
@@ -145,20 +147,6 @@ func (a *analysis) tolerates(code lineage.Code) bool {
 	return code == lineage.CodeSyntax && !uncertain && !dbt.TakesQuery(a.node.Materialized())
 }
 
-// addIncrementalBuild adds what the model reads, and is filled from, once its table exists. Its columns stay those of the full build.
-func (a *analysis) addIncrementalBuild(full *build) {
-	run := dbt.Run{Incremental: true}
-	first := a.render(run)
-	if first.Err == nil && full.printsAs(first) && full.runsAs(first) && len(first.Doubts) == len(full.Doubts) && len(first.Guesses) == len(full.Guesses) {
-		return
-	}
-	next, verdict := a.trustedBuild(first, run)
-	a.adopt(next, verdict)
-	if !next.failed() {
-		full.result = full.result.Absorb(next.result)
-	}
-}
-
 // addQueriedReads adds the columns of parents that the template's own queries need.
 func (a *analysis) addQueriedReads() {
 	asked := slices.DeleteFunc(a.queried, func(read lineage.Read) bool {
@@ -205,25 +193,35 @@ func (a *analysis) bind(b *build) *build {
 		}
 	}
 	if len(b.found) == 0 {
-		text := b.SQL(a.node.Place.Path)
-		text.Source, text.Cleared = a.node.Code, a.clearedIn(b)
-		a.surround(&text, b)
-		if b.Unlisted != nil {
-			text.Unlisted = &resolve.Unlisted{Placeholder: b.Unlisted.Cause, Nodes: b.Unlisted.Nodes}
-		}
-		if len(b.Placeholders) > 0 {
-			text.SQL = withoutWatermarks(text.SQL, b.Causes)
-		}
-		b.result = a.query(text, &b.Printed)
+		text := a.textOf(b)
+		b.result = resolve.QueryThen(&a.project.options, a.node.ID, text, a.finder(text, &b.Printed), a.thenIncremental(b))
 		a.followScratch(b, text)
 		b.found, a.outcomes = b.result.Diagnostics, append(a.outcomes, b.result.Table)
 	}
 	return b
 }
 
+func (a *analysis) textOf(b *build) resolve.Text {
+	text := b.SQL(a.node.Place.Path)
+	text.Source, text.Cleared = a.node.Code, a.clearedIn(b)
+	a.surround(&text, b)
+	if b.Unlisted != nil {
+		text.Unlisted = &resolve.Unlisted{Placeholder: b.Unlisted.Cause, Nodes: b.Unlisted.Nodes}
+	}
+	if len(b.Placeholders) > 0 {
+		text.SQL = withoutWatermarks(text.SQL, b.Causes)
+	}
+	return text
+}
+
 // query binds SQL that the node's template printed.
 func (a *analysis) query(text resolve.Text, printed *dbt.Printed) *resolve.Result {
-	return resolve.Query(&a.project.options, a.node.ID, text, func(name syntax.TableName) resolve.Match { return a.match(text.SQL, printed, name) })
+	return resolve.Query(&a.project.options, a.node.ID, text, a.finder(text, printed))
+}
+
+func (a *analysis) finder(text resolve.Text, printed *dbt.Printed) resolve.Finder {
+	sql := text.SQL
+	return func(name syntax.TableName) resolve.Match { return a.match(sql, printed, name) }
 }
 
 func (a *analysis) match(sql string, printed *dbt.Printed, name syntax.TableName) resolve.Match {

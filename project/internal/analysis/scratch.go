@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"headwater/lineage"
+	"headwater/project/internal/manifest"
 	"headwater/resolve"
 	"headwater/resolve/syntax"
 	"headwater/template"
@@ -45,7 +46,7 @@ func (all scratchTables) named(name syntax.TableName) *scratchTable {
 
 // followScratch binds a build again, with the scratch tables that it reads as CTEs, so that its lineage leads through them.
 func (a *analysis) followScratch(b *build, text resolve.Text) {
-	if b.failed() || !slices.ContainsFunc(b.result.Parents, func(p resolve.Parent) bool { return p.Name != "" }) {
+	if b.failed() || !a.mayReadScratch(b, b.result) {
 		return
 	}
 	all := a.scratchTablesOf(b)
@@ -74,6 +75,12 @@ func (a *analysis) followScratch(b *build, text resolve.Text) {
 	if left != nil {
 		b.unfollowed = new(dbt.ScratchCause(syntax.Dotted(left.name)))
 	}
+}
+
+// mayReadScratch reports whether a build's query names a table by hand, and some statement runs before it.
+func (a *analysis) mayReadScratch(b *build, result *resolve.Result) bool {
+	return slices.ContainsFunc(result.Parents, func(p resolve.Parent) bool { return p.Name != "" }) &&
+		(len(b.Queries) > 0 || slices.ContainsFunc(a.node.Hooks(), func(hook manifest.Hook) bool { return hook.Key == "pre-hook" }))
 }
 
 func (a *analysis) scratchTablesOf(b *build) (all scratchTables) {
