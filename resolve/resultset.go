@@ -182,6 +182,9 @@ func (f *flowBuilder) column(v *vertex) string {
 	f.pending = append(f.pending, func() {
 		inputs := f.edges(v.links)
 		out.Columns[index].Inputs = inputs
+		if f.Detail {
+			out.Columns[index].Definitions = f.definitions(v)
+		}
 	})
 	return name
 }

@@ -124,15 +124,15 @@ func (t *Trace) uses(of lineage.FieldID) []link {
 		}
 	}
 	for _, child := range t.graph.Children(of.Node) {
-		if isOpaque(child) {
+		if IsOpaque(child) {
 			links = append(links, link{to: wholeNode(child.ID)})
 		}
 	}
 	return links
 }
 
-// isOpaque reports whether it is unknown which columns of its parents a node uses.
-func isOpaque(n *lineage.Node) bool {
+// IsOpaque reports whether it is unknown which columns of its parents a node uses.
+func IsOpaque(n *lineage.Node) bool {
 	isPython := n.Resource != nil && n.Resource.Language == "python"
 	return n.Kind == lineage.Exposure || isPython || n.Status == lineage.Failed && !n.Kind.IsTest()
 }
@@ -150,7 +150,7 @@ func withEdge(links []link, to lineage.FieldID, edge lineage.Edge) []link {
 
 // isWhole reports whether a step stands for a node, rather than for a column or the rows of one.
 func (t *Trace) isWhole(step lineage.FieldID) bool {
-	return !t.ofColumn() || step.Column == "" && isOpaque(t.graph.Node(step.Node))
+	return !t.ofColumn() || step.Column == "" && IsOpaque(t.graph.Node(step.Node))
 }
 
 // definitions are a step's expressions. Without any, one with no SQL gives the node's place.

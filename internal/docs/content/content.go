@@ -14,6 +14,8 @@ import (
 
 // Documentation is all that is said of one scan.
 type Documentation struct {
+	// Graph holds the nodes that are documented.
+	Graph *lineage.Graph
 	Title string
 	// Setup says which project, dialect and target were used.
 	Setup string
@@ -43,7 +45,7 @@ type Page struct {
 // New documents the nodes of chosen. Whole is the graph that those were chosen
 // from: a column inherits from its ancestors whether or not they have pages.
 func New(whole, chosen *lineage.Graph) *Documentation {
-	docs := &Documentation{Title: cmp.Or(chosen.Project, "SQL lineage"), Setup: report.Setup(chosen), byID: map[string]*Page{}, paths: newPublicPaths(whole)}
+	docs := &Documentation{Graph: chosen, Title: cmp.Or(chosen.Project, "SQL lineage"), Setup: report.Setup(chosen), byID: map[string]*Page{}, paths: newPublicPaths(whole)}
 	names := report.Names(chosen)
 	for _, n := range chosen.Nodes {
 		if n.Kind.IsTest() {

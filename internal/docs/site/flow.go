@@ -21,21 +21,24 @@ type step struct {
 	Name    string   `json:"name"`
 	Form    string   `json:"form"`
 	Columns []string `json:"columns,omitempty"`
+	// Details has one for each of Columns.
+	Details []column `json:"details,omitempty"`
 }
 
-func newFlow(p *content.Page, nodes *numbering, shown report.Shown) *flow {
-	stages := report.Stages(p.Node, shown)
+func (r *printer) flow(p *content.Page) *flow {
+	stages := report.Stages(p.Node, r.shown)
 	if len(stages) == 1 {
 		return nil
 	}
 	f := &flow{Edges: []int{}}
-	numbers := nodes.extended()
+	numbers := r.numbers.extended()
 	for _, stage := range stages[:len(stages)-1] {
 		s := newStep(stage.Set)
 		numbers.add(stage.ID, "")
 		for _, c := range stage.Columns {
 			numbers.add(stage.ID, c.Name)
 			s.Columns = append(s.Columns, c.Name)
+			s.Details = append(s.Details, r.column(content.Column{Column: c}, p.Node))
 		}
 		f.Steps = append(f.Steps, s)
 	}

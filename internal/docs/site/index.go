@@ -3,16 +3,18 @@ package site
 import (
 	"headwater/internal/docs/content"
 	"headwater/internal/docs/prose"
+	"headwater/internal/trace"
 	"headwater/lineage"
 )
 
 // index is what the page needs from the start: enough to search and to draw.
 type index struct {
-	Title    string      `json:"title"`
-	Setup    string      `json:"setup"`
-	Nodes    []indexNode `json:"nodes"`
-	Subtypes []subtype   `json:"subtypes"`
-	Edges    []int       `json:"edges"`
+	Title      string      `json:"title"`
+	Setup      string      `json:"setup"`
+	Nodes      []indexNode `json:"nodes"`
+	Subtypes   []subtype   `json:"subtypes"`
+	Edges      []int       `json:"edges"`
+	FieldPaths fieldPaths  `json:"fieldPaths"`
 	// Marks gives the slots that bear each tag or entry of meta.
 	Marks map[string][]int `json:"marks"`
 	// Described and Inherited count the columns of models.
@@ -38,6 +40,8 @@ type indexNode struct {
 	Summary  string       `json:"summary,omitempty"`
 	Doubts   []string     `json:"doubts,omitempty"`
 	Problems int          `json:"problems,omitempty"`
+	// Opaque says that it is not known which columns of its parents it uses.
+	Opaque bool `json:"opaque,omitempty"`
 	// Parents are given by their first slots.
 	Parents []int    `json:"parents,omitempty"`
 	Columns []string `json:"columns,omitempty"`
@@ -45,7 +49,7 @@ type indexNode struct {
 
 func newIndex(b *content.Documentation, numbers *numbering) *index {
 	x := &index{
-		Title: b.Title, Setup: b.Setup, Nodes: make([]indexNode, len(b.Pages)), Edges: []int{},
+		Title: b.Title, Setup: b.Setup, Nodes: make([]indexNode, len(b.Pages)), Edges: []int{}, FieldPaths: newFieldPaths(b.Graph, numbers),
 		Marks: map[string][]int{}, Problems: problems(b, b.Diagnostics, nil),
 	}
 	for _, s := range subtypes {
@@ -61,7 +65,7 @@ func newIndex(b *content.Documentation, numbers *numbering) *index {
 func newIndexNode(p *content.Page, numbers *numbering) indexNode {
 	n := indexNode{
 		ID: p.ID, Name: p.Title, Kind: p.Node.Kind, Form: p.Form(), Folder: p.Folder,
-		Summary: prose.Summary(p.Description), Problems: len(p.Diagnostics),
+		Summary: prose.Summary(p.Description), Problems: len(p.Diagnostics), Opaque: trace.IsOpaque(p.Node),
 	}
 	for _, caveat := range p.Caveats() {
 		n.Doubts = append(n.Doubts, caveat.Name)

@@ -103,7 +103,7 @@ func (r *printer) page(p *content.Page) any {
 	n := p.Node
 	out := page{
 		Description: r.html(p.Description), Caveats: p.Caveats(), Facts: p.Facts(), Tags: p.Tags, Config: p.Config(),
-		Joins: n.Joins, Problems: problems(r.Documentation, p.Diagnostics, n), Flow: newFlow(p, r.numbers, r.shown), codeRefs: r.code.refs[n],
+		Joins: n.Joins, Problems: problems(r.Documentation, p.Diagnostics, n), Flow: r.flow(p), codeRefs: r.code.refs[n],
 	}
 	for _, c := range p.Columns {
 		out.Columns = append(out.Columns, r.column(c, n))

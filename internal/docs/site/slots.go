@@ -58,22 +58,25 @@ var subtypes = []lineage.Subtype{
 	lineage.Sort, lineage.Filter, lineage.JoinKey, lineage.GroupBy, lineage.RowCount,
 }
 
-// appendEdges adds three numbers for each edge into a slot: that slot, the one
-// it leads from, and twice its subtype, plus one if it is a guess.
+// appendEdges adds the edges into a slot, but for those from a node that has no page.
 func (n *numbering) appendEdges(flat []int, to int, edges []lineage.Edge) []int {
 	for _, edge := range edges {
-		from, ok := n.slot(edge.From())
-		if !ok {
-			continue
+		if from, ok := n.slot(edge.From()); ok {
+			flat = appendEdge(flat, to, from, edge)
 		}
-		how := 2 * slices.Index(subtypes, edge.Subtype)
-		if edge.Guess {
-			how++
-		}
-		// Edges that differ only in the field they read are one edge here.
-		if triple := []int{to, from, how}; !slices.Equal(flat[max(len(flat)-3, 0):], triple) {
-			flat = append(flat, triple...)
-		}
+	}
+	return flat
+}
+
+// appendEdge adds three numbers: the slot led to, the one led from, and twice the subtype, plus one for a guess.
+func appendEdge(flat []int, to, from int, edge lineage.Edge) []int {
+	how := 2 * slices.Index(subtypes, edge.Subtype)
+	if edge.Guess {
+		how++
+	}
+	// Edges that differ only in the field they read are one edge here.
+	if triple := []int{to, from, how}; !slices.Equal(flat[max(len(flat)-3, 0):], triple) {
+		flat = append(flat, triple...)
 	}
 	return flat
 }

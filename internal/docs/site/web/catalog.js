@@ -21,6 +21,8 @@ export class Stage {
     this.summary = data.summary ?? "";
     this.doubts = data.doubts ?? [];
     this.problems = data.problems ?? 0;
+    /** Whether it may use any column of its parents, as an exposure or a Python or failed model may. */
+    this.isOpaque = data.opaque ?? false;
     this.columns = data.columns ?? [];
     /** @type {Stage[]} */
     this.parents = [];

@@ -8,12 +8,20 @@ interface IndexData {
   subtypes: { name: string; direct: boolean }[];
   /** Triples: the slot led to, the slot led from, and twice the subtype plus one for a guess. */
   edges: number[];
+  fieldPaths: FieldPathsData;
   marks: Record<string, number[]>;
   described: number;
   inherited: number;
   problems: ProblemData[];
   pageChunks: number[];
   codeChunks: number[];
+}
+
+/** The slots of fields follow those of all the nodes. Their edges stand in for the index's at each slot that has any here. */
+interface FieldPathsData {
+  fields: { column: number; path: string }[];
+  inputs: number[];
+  uses: number[];
 }
 
 interface StepData {
@@ -29,6 +37,7 @@ interface NodeData extends StepData {
   summary?: string;
   doubts?: string[];
   problems?: number;
+  opaque?: boolean;
   parents?: number[];
 }
 
@@ -97,7 +106,7 @@ interface ProblemData extends PlaceData {
 }
 
 interface FlowData {
-  steps: StepData[];
+  steps: (StepData & { details?: ColumnData[] })[];
   edges: number[];
 }
 

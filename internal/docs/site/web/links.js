@@ -41,5 +41,5 @@ export function slotLink(slot) {
 /** @param {PlaceData} place */
 export function placeLink({ where, line }) {
   if (!line) return h("span", "place", where);
-  return h("a", { class: "place", href: href({ node: route.node, column: route.column, tab: "source", line: String(line) }) }, where);
+  return h("a", { class: "place", href: href({ node: route.node, column: route.column, in: route.in, tab: "source", line: String(line) }) }, where);
 }
