@@ -97,6 +97,8 @@ type Diagnostic struct {
 	// Subject is the name at fault, such as the unknown column. With Code and
 	// Node, it tells a fault from others however the text around it moves.
 	Subject string `json:"-"`
+	// FailsAfresh marks a warning that is an error unless a table has been kept from an earlier state of the project.
+	FailsAfresh bool `json:"-"`
 }
 
 // SortDiagnostics puts diagnostics in file order and drops repeats. Of those that

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"headwater/lineage"
 	"headwater/resolve/syntax"
 )
 
@@ -15,6 +16,57 @@ func EitherWay(ways []*Variables) *Variables {
 		}
 	}
 	return met
+}
+
+// CountInputs counts the ways in which tables and doubts reach the variables that were set since some earlier point.
+func (s *ScriptBinder) CountInputs(now, since *Variables) int {
+	type input struct {
+		variable, field label
+		node, name      string
+		doubted         bool
+		step
+	}
+	inputs := map[input]bool{}
+	count := func(variable, field label, from *vertex) {
+		s.walker.follow(start(from), func(v *vertex, path step) bool {
+			if v.node != "" || v.doubt != nil {
+				inputs[input{variable, field, v.node, v.name, v.doubt != nil, path}] = true
+			}
+			return true
+		})
+	}
+	// This is no part of any statement's budget.
+	defer func(steps int) { s.walker.steps = steps }(s.walker.steps)
+	for _, name := range now.Differences(since) {
+		v := now.Find(name)
+		if v == nil {
+			continue
+		}
+		// The count must grow too when a variable is first set.
+		inputs[input{variable: name}] = true
+		count(name, name, v.value.v)
+		count(name, label{}, v.rows)
+		if record := v.value.record(); record != nil {
+			for _, field := range record.columns {
+				count(name, field.label, field.v)
+			}
+		}
+	}
+	return len(inputs)
+}
+
+// Unsettled puts a doubt on the variables that a loop sets, where they may have further inputs.
+func Unsettled(now, since *Variables, loop syntax.Span) *Variables {
+	unsure := &column{v: &vertex{doubt: &doubt{loop, lineage.CodeDynamicSQL, "values go round this loop through more assignments than are followed"}}}
+	for _, name := range now.Differences(since) {
+		if v := now.Find(name); v != nil {
+			doubted := *v
+			doubted.value = eitherValue(v.value, unsure)
+			doubted.value.shape = nil
+			now = now.With(name, &doubted)
+		}
+	}
+	return now
 }
 
 func eitherVariable(a, b *variable) *variable {

@@ -170,7 +170,9 @@ func (b *binder) tableSource(t *syntax.Table, s *scope, conditioned bool) *sourc
 	}
 	switch {
 	case t.Name[last].Placeholder:
-		return b.aliased(unknownRelation(), t.Alias, name)
+		src := b.aliased(unknownRelation(), t.Alias, name)
+		src.anyName = !src.aliased
+		return src
 	case name[last].Lower == "dual" && !t.Name[last].Quoted && (last == 0 || name[0].Lower == "sys"):
 		return b.aliased(&relation{rows: &vertex{}, rowsDigest: word("no table"), grain: oneRow{}}, t.Alias, name)
 	case b.isPath(name, s, conditioned):

@@ -72,6 +72,11 @@ func (b *binder) unqualified(parts []syntax.Ident, labels []label, s *scope) (re
 	if last == "nextval" || last == "currval" || b.d.DottedFields && slices.Contains(b.d.Pseudo, labels[0].Lower) || b.inRoutine && (labels[0].Lower == "new" || labels[0].Lower == "old") {
 		return reference{}, nil
 	}
+	for in := s; in != nil && !b.d.DottedFields; in = in.outer {
+		if at := slices.IndexFunc(in.sources, func(src *source) bool { return src.anyName }); at >= 0 {
+			return reference{in.sources[at].infer(labels[len(labels)-1], parts[0].Span), in.sources[at]}, nil
+		}
+	}
 	if b.d.DottedFields {
 		if r := b.bare(parts[0], s, false); r.column != nil {
 			return r, parts[1:]

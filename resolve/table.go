@@ -17,6 +17,8 @@ type Table struct {
 	Node    string
 	Columns []Column
 	Open    bool
+	// Kept says that a warehouse which has had the table for long may have further columns, from earlier queries.
+	Kept bool
 	// Keys are sets of column names that no two rows share.
 	Keys [][]string
 	// Primary says whether the warehouse holds it to one of those, or to any other.
@@ -74,7 +76,7 @@ func (t *Table) Equal(other *Table) bool {
 	if t == other || t == nil || other == nil {
 		return t == other
 	}
-	return t.Node == other.Node && t.Open == other.Open && t.Order == other.Order && t.Primary == other.Primary &&
+	return t.Node == other.Node && t.Open == other.Open && t.Kept == other.Kept && t.Order == other.Order && t.Primary == other.Primary &&
 		slices.EqualFunc(t.Keys, other.Keys, slices.Equal) && slices.EqualFunc(t.Columns, other.Columns, Column.equal)
 }
 

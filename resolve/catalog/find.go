@@ -123,14 +123,20 @@ func (c *Catalog) Find(name syntax.TableName, context Context, ready func(*Entry
 	default:
 		return found[0], ""
 	}
+	return c.Undeclared(name, context), guess
+}
+
+// Undeclared gives the entry of a name that means no declared table. A new one is not yet added.
+func (c *Catalog) Undeclared(name syntax.TableName, context Context) *Entry {
+	q := c.Parse(name).local(context)
 	if len(context.Schemas) <= 1 {
 		q = q.Home(context)
 	}
 	id := c.ID(q)
-	if e = c.byID[id]; e == nil {
-		e = &Entry{ID: id, Name: q, Title: syntax.Dotted(name)}
+	if e := c.byID[id]; e != nil {
+		return e
 	}
-	return e, guess
+	return &Entry{ID: id, Name: q, Title: syntax.Dotted(name)}
 }
 
 // Known gives the table that scripts or Describe made under the parts of a name, or nil.

@@ -107,10 +107,10 @@ func (p *planner) noteJump(s *syntax.Inert) {
 	}
 }
 
-// runMeeting works out the variables where ways meet. At the top of a loop that takes a few
-// turns through its assignments, as each turn may carry a value back by one of them.
+// runMeeting works out the variables where ways meet. At the top of a loop that takes turns
+// through its assignments until none gains an input, as each turn may carry a value back by one of them.
 func (b *batch) runMeeting(t *task) {
-	const maxTurns = 8
+	const maxTurns = 32
 	m := t.meeting
 	if m.loop == nil {
 		for _, way := range m.ways {
@@ -121,11 +121,23 @@ func (b *batch) runMeeting(t *task) {
 		t.variables = t.met()
 		return
 	}
-	for range min(len(m.loop), maxTurns) {
+	before, inputs := t.variables, 0
+	for turn := range len(m.loop) {
+		if turn == maxTurns {
+			t.variables = resolve.Unsettled(t.variables, before, t.at)
+			return
+		}
+		found := 0
 		for _, inner := range m.loop {
-			b.rehearse(inner)
+			if b.rehearse(inner); inner.meeting != nil && inner.meeting.loop != nil {
+				found += b.binder.CountInputs(inner.variables, before)
+			}
 		}
 		t.variables = t.met()
+		if found += b.binder.CountInputs(t.variables, before); found == inputs {
+			return
+		}
+		inputs = found
 	}
 }
 

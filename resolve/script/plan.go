@@ -165,6 +165,10 @@ func renamedTo(s *syntax.Alter) syntax.TableName {
 
 // work plans a statement that reads or moves data.
 func (p *planner) work(statement syntax.Statement) {
+	if s, ok := statement.(*syntax.Assign); ok && p.tableType(s) != nil {
+		p.declareTable(s)
+		return
+	}
 	t := p.add(statement, statement.Range())
 	switch s := statement.(type) {
 	case *syntax.Assign, *syntax.Fetch:
@@ -172,6 +176,7 @@ func (p *planner) work(statement syntax.Statement) {
 	case *syntax.Invoke:
 		p.assigns(t)
 		p.calls[ownName(s.Name)] = append(p.calls[ownName(s.Name)], t)
+		p.passTables(s)
 	case *syntax.Query:
 		first := syntax.FirstSelect(s)
 		switch {
@@ -235,6 +240,9 @@ func (p *planner) use(s *syntax.Use) {
 
 // planChanges notes which tables a task alters or writes, once all that exist are declared.
 func (b *batch) planChanges(t *task) {
+	if t.passing != nil {
+		b.planPassing(t)
+	}
 	if drop, ok := t.statement.(*syntax.DropIndex); ok {
 		b.planDropIndex(t, drop)
 	}

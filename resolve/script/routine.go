@@ -26,6 +26,9 @@ func (p *planner) body(s *syntax.Routine) {
 	if s.Instead {
 		p.intercept(s.Table)
 	}
+	for _, param := range s.TableParams {
+		p.tableParams[param.Variables[0]] = p.declareTable(param).Entry
+	}
 	queries := len(p.queries)
 	p.statements(s.Body)
 	p.next, p.routine = outside, enclosing
@@ -37,7 +40,8 @@ func (p *planner) body(s *syntax.Routine) {
 	}
 	f := &function{Function: resolve.Function{Syntax: s}}
 	p.functions[ownName(s.Name)] = append(p.functions[ownName(s.Name)], f)
-	if len(p.queries) != queries+1 {
+	// A table that a query passes is not followed into the function.
+	if len(p.queries) != queries+1 || s.TableParams != nil {
 		return
 	}
 	for _, t := range slices.Backward(entry.series.tasks) {

@@ -141,7 +141,12 @@ func (x *execution) addDeepDigests(effect *resolve.Effect) {
 
 func (x *execution) lookUp(name syntax.TableName) (e *entry, guess string) {
 	found, guess := x.catalog.Find(name, x.task.context, func(e *catalog.Entry) bool { return x.ready(x.entry(e), x.task) })
-	return x.entry(found), guess
+	e = x.entry(found)
+	if database := x.catalog.Parse(name).Database; e == x.task.creates && database.Text != "" && e.Name.Database.Text == "" && x.waitsForItself(e) {
+		// A view cannot read itself, so that is its namesake in another database.
+		return x.entry(x.catalog.Undeclared(name, x.task.context)), ""
+	}
+	return e, guess
 }
 
 // Find implements resolve.Session.

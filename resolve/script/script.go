@@ -75,6 +75,8 @@ type task struct {
 	changes   bool
 	// arguments are those of a call, once it is done.
 	arguments []resolve.Argument
+	// passing is set where it copies a table to a procedure's parameter.
+	passing *passing
 	// opens are the tables that an included file, which is not there, may have changed.
 	opens         []*entry
 	started, done bool
@@ -92,6 +94,9 @@ type batch struct {
 	// procedures holds the other routines, and calls the statements that call them, by their last names.
 	procedures map[string][]*syntax.Routine
 	calls      map[string][]*task
+	// tableTypes holds T-SQL's by their last names, and tableParams the table that each parameter of such a type is.
+	tableTypes  map[string]*syntax.Create
+	tableParams map[*syntax.Variable]*catalog.Entry
 	// intercepted holds the last names of the views that have an INSTEAD OF trigger.
 	intercepted map[string]bool
 	// indexes holds the statements that make keys, by the keys' names.
@@ -112,6 +117,7 @@ func Run(c *catalog.Catalog, inputs []Script) ([]Result, []*lineage.Node) {
 		functions: map[string][]*function{}, triggers: map[string][]syntax.TableName{},
 		procedures: map[string][]*syntax.Routine{}, calls: map[string][]*task{}, indexes: map[string][]*task{},
 		writtenAnywhere: map[catalog.Name]bool{}, intercepted: map[string]bool{},
+		tableTypes: map[string]*syntax.Create{}, tableParams: map[*syntax.Variable]*catalog.Entry{},
 	}
 	results := make([]Result, len(inputs))
 	scripts := make([]*parsedScript, len(inputs))
@@ -125,6 +131,9 @@ func Run(c *catalog.Catalog, inputs []Script) ([]Result, []*lineage.Node) {
 	var signatures []syntax.Signature
 	for _, s := range scripts {
 		signatures = append(signatures, s.parsed.Functions...)
+		for _, typ := range s.parsed.TableTypes {
+			b.tableTypes[ownName(typ.Name)] = typ
+		}
 	}
 	b.scripts = scripts
 	b.planAll()

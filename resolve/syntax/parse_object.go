@@ -89,6 +89,7 @@ func (p *parser) create() Statement {
 		if p.word == "body" && p.isName(1) {
 			return p.routine(start, "package")
 		}
+		p.noteTableType()
 	case "aggregate":
 		if p.accept("function") {
 			return p.routine(start, "function")
@@ -111,6 +112,18 @@ func (p *parser) noteFunction() {
 	if p.acceptAll("if", "not", "exists"); p.isName(0) {
 		p.script.Functions = append(p.script.Functions, Signature{Name: p.tableName()})
 	}
+}
+
+// noteTableType records the type that comes next if it is a table's, without moving past it.
+func (p *parser) noteTableType() {
+	from := p.pos
+	defer p.seek(from)
+	p.attempt(func() {
+		if create := (&Create{Name: p.tableName()}); p.acceptAll("as", "table") && p.word == "(" {
+			p.tableElements(create)
+			p.script.TableTypes = append(p.script.TableTypes, create)
+		}
+	})
 }
 
 // createView reads from a view's name. A recursive view is a view of a recursive CTE of that name.

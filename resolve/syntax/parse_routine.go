@@ -37,7 +37,9 @@ func (p *parser) routine(start int32, kind string) Statement {
 	if p.word == ";" && p.peekToken(1).kind == numberToken {
 		p.advance(2)
 	}
+	from := p.pos
 	routine.Params, routine.Outputs = p.parameters()
+	routine.TableParams = p.tableParameters(routine.Params, from)
 	header := &routineHeader{kind: kind}
 	if kind == "trigger" || kind == "rule" {
 		p.triggerTable(routine, kind)
@@ -97,6 +99,26 @@ func (p *parser) parameters() (params []*Variable, outputs []int) {
 		p.expect(")")
 	}
 	return params, outputs
+}
+
+// tableParameters finds the tables among the parameters that have just been read from a position.
+func (p *parser) tableParameters(params []*Variable, from int) (tables []*Assign) {
+	end := p.pos
+	if !slices.ContainsFunc(p.tokens[from:end], func(t token) bool { return p.wordOf(&t) == "readonly" }) {
+		return nil
+	}
+	defer p.seek(end)
+	p.seek(from)
+	for _, param := range params {
+		for p.pos < end && p.start() < param.End {
+			p.next()
+		}
+		p.accept("as")
+		if typ := p.typeIfAny(); typ != nil && p.word == "readonly" {
+			tables = append(tables, &Assign{Span: param.Span, Variables: []*Variable{param}, Type: typ})
+		}
+	}
+	return tables
 }
 
 var outputWords = words("out inout output")

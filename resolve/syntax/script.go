@@ -28,6 +28,8 @@ type Script struct {
 	Mended []Error
 	// Functions are those that the statements define.
 	Functions []Signature
+	// TableTypes are those of T-SQL that the statements define, each as the table that a variable of that type is.
+	TableTypes []*Create
 	// Skipped are placeholders that stood where no name can, as a whole clause
 	// would, and were read as if absent.
 	Skipped []Ident

@@ -304,6 +304,8 @@ type Routine struct {
 	Columns    []Ident
 	// Outputs are the positions of the parameters that give a value back.
 	Outputs []int
+	// TableParams declares those that are tables, as T-SQL marks with READONLY.
+	TableParams []*Assign
 	// Table is that of a trigger or a rule, and Instead says that it runs in place of the change.
 	Table   TableName
 	Instead bool

@@ -15,6 +15,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -88,6 +89,9 @@ func Tree(source []byte) (*yaml.Node, error) {
 	roots, err := decode(source)
 	if err != nil {
 		if mended, ok := decodeQuestionMarks(source); ok {
+			roots, err = mended, nil
+		} else if mended, again := decode(bytes.TrimRightFunc(source, unicode.IsSpace)); again == nil {
+			// dbt strips a file before it parses it, so tabs at the end do no harm.
 			roots, err = mended, nil
 		}
 	}

@@ -25,6 +25,7 @@ func (a *analysis) buildAsDbt() {
 	a.addBatchFilters()
 	if n.Materialized() == "incremental" {
 		a.addQueriedWrites()
+		a.followOwnStrategy()
 		a.noteGainedColumns()
 	}
 	if n.Materialized() != "table" && n.Materialized() != "incremental" {
@@ -63,7 +64,7 @@ func (a *analysis) addQueriedWrites() {
 			}
 			found := s.bind(a.queryOf(b.Rendered, q, a.node.Code), &b.Printed)
 			for _, w := range found.writes {
-				a.addWrite(w)
+				a.addWrite(w, lineage.ViaHook)
 			}
 			if found.reshapes {
 				a.distrust(queryWriteCause)

@@ -19,6 +19,12 @@ func (r *Results) Gather() (nodes []*lineage.Node, diagnostics []lineage.Diagnos
 		nodes[i], diagnostics = done.out, append(diagnostics, done.diagnostics...)
 		named = append(named, done.named...)
 	}
+	for _, done := range r.byPosition {
+		diagnostics = append(diagnostics, r.markChanged(nodes, done)...)
+	}
+	if r.operations != nil {
+		diagnostics = append(diagnostics, r.markChanged(nodes, r.operations)...)
+	}
 	tables := map[string]*lineage.Node{}
 	for _, n := range r.Catalog.Nodes(named) {
 		tables[n.ID] = n

@@ -62,7 +62,7 @@ func (a *analysis) readHooks() {
 		return
 	}
 	for _, w := range h.writes {
-		a.addWrite(w)
+		a.addWrite(w, lineage.ViaHook)
 	}
 	// A package's own bookkeeping, in a table with no parents, hides none of the project's lineage.
 	if h.unsure != nil && (!a.node.Resource.Installed || len(a.node.Parents) > 0) {

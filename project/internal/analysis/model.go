@@ -24,6 +24,8 @@ type build struct {
 	unfollowed   *template.Cause
 	// incremental is the build of the incremental branch, if it was rendered while this one was bound.
 	incremental *build
+	// passesKept says that a star passes on whatever old columns a kept table has.
+	passesKept bool
 }
 
 // printsAs reports whether another build surely has the same lineage, without binding it.
@@ -73,6 +75,10 @@ func (a *analysis) analyseSQL() {
 			// Another system's columns come and go, and a snapshot keeps all that it has ever had.
 			a.table = a.table.Opened()
 		}
+	}
+	if full.passesKept || a.isKept() {
+		a.table = new(*a.table)
+		a.table.Kept = true
 	}
 	a.notePromises()
 	a.table = a.withKeys(a.table)
@@ -196,6 +202,7 @@ func (a *analysis) bind(b *build) *build {
 		text := a.textOf(b)
 		b.result = resolve.QueryThen(&a.project.options, a.node.ID, text, a.finder(text, &b.Printed), a.thenIncremental(b))
 		a.followScratch(b, text)
+		a.allowForKept(b, text)
 		b.found, a.outcomes = b.result.Diagnostics, append(a.outcomes, b.result.Table)
 	}
 	return b

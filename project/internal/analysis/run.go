@@ -69,6 +69,8 @@ type result struct {
 	conduct conduct
 	// named are the parents that the catalog answered for.
 	named []resolve.Parent
+	// changed are the other nodes that its hooks and queries fill or reshape.
+	changed []changedNode
 
 	// stale says that table is an earlier result's, as the node is half typed. errorsBefore counts those of that result.
 	stale        bool

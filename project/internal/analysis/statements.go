@@ -65,7 +65,7 @@ func (s *statements) bind(x executed, printed *dbt.Printed) (o outcome) {
 			s.noteReads(step.Reads())
 			s.noteUses(step.Names)
 		}
-		if s.node.ID != "" {
+		if s.noteOthersChanged(x, &step); s.node.ID != "" {
 			s.follow(&o, x, &step)
 		}
 		for _, d := range errorsIn(found) {

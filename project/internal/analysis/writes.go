@@ -109,8 +109,8 @@ func (s *statements) through(edges []lineage.Edge) (found []lineage.Edge) {
 	return lineage.SortEdges(found)
 }
 
-// addWrite gives the node the edges of a hook that updates it, inserts into it or deletes from it.
-func (a *analysis) addWrite(w ownWrite) {
+// addWrite gives the node the edges of a statement that updates it, inserts into it or deletes from it.
+func (a *analysis) addWrite(w ownWrite, via lineage.Via) {
 	edges := slices.Clone(w.Rows)
 	for _, c := range w.Columns {
 		if edges = append(edges, c.Inputs...); a.out.Open && a.out.Column(c.Name) == nil {
@@ -128,7 +128,7 @@ func (a *analysis) addWrite(w ownWrite) {
 		}
 	}
 	a.noteReads(w.Reads)
-	if a.out.Derivation = a.out.AlsoFilledBy(&w.Derivation, lineage.ViaHook); len(w.Columns) == 0 {
+	if a.out.Derivation = a.out.AlsoFilledBy(&w.Derivation, via); len(w.Columns) == 0 {
 		return
 	}
 	// The query no longer says all that the table holds.
