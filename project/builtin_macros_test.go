@@ -27,7 +27,7 @@ var macroExpressions = map[string]string{
 	"dbt.hash('a')":                                           "a",
 	"dbt.length('a')":                                         "a",
 	"dbt.position('a', 'b')":                                  "a b",
-	"dbt.replace('a', 'b', 'c')":                              "a b c",
+	`dbt.replace('a', "'b'", "'c'")`:                          "a",
 	"dbt.right('a', 'b')":                                     "a b",
 	"dbt.split_part('a', 'b', -1)":                            "a b",
 	`dbt.string_literal(dbt.escape_single_quotes("a's b"))`:   "",

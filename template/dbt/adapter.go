@@ -30,7 +30,17 @@ func (a adapter) Attr(name string) (template.Value, bool) {
 		return template.Func(getRelation), true
 	case "get_columns_in_relation":
 		return template.DiscreetFunc(columnsInRelation), true
-	case "get_column_schema_from_query":
+	case "get_columns_in_table":
+		return byTableName(name, "identifier", func(s *template.State, rel *relation) template.Value {
+			return template.NewList(a.r.columnsOf(s, rel)...)
+		}), true
+	case "already_exists":
+		return byTableName(name, "name", func(s *template.State, rel *relation) template.Value { return a.r.existing(s, rel) != nil }), true
+	case "quote_seed_column":
+		return template.Func(a.r.quoteSeedColumn), true
+	case "behavior", "connections", "cache":
+		return ofRun, true
+	case "get_column_schema_from_query", "get_columns_in_select_sql":
 		return template.DiscreetFunc(columnSchemaOfQuery), true
 	case "get_missing_columns":
 		return template.DiscreetFunc(missingColumns), true
@@ -64,6 +74,31 @@ func (r *render) quoteAsConfigured(_ *template.State, args template.Args) (templ
 		return r.env.adapter.quoted(template.Str(p[0])), nil
 	}
 	return p[0], nil
+}
+
+func (r *render) quoteSeedColumn(_ *template.State, args template.Args) (template.Value, error) {
+	p, err := args.Bind("quote_seed_column", "column", "quote_config", "quote_character?")
+	if err != nil {
+		return nil, err
+	}
+	if p[1] == false || p[1] == nil && r.env.adapter.name == "snowflake" {
+		return p[0], nil
+	}
+	return r.env.adapter.quoted(template.Str(p[0])), nil
+}
+
+// byTableName makes one of the older methods, which take a schema and a name in the target's database.
+func byTableName(method, parameter string, answer func(*template.State, *relation) template.Value) template.Func {
+	return func(s *template.State, args template.Args) (template.Value, error) {
+		p, err := args.Bind(method, "schema", parameter)
+		if err != nil {
+			return nil, err
+		}
+		r := renderOf(s)
+		name := r.env.DefaultName(text(p[1]))
+		name.Schema = text(p[0])
+		return answer(s, r.newRelation(name)), nil
+	}
 }
 
 // offline reports that no warehouse is to be asked yet.

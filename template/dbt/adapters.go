@@ -10,6 +10,8 @@ type adapterTraits struct {
 	bare bool
 	// noDatabase says that relations have two parts.
 	noDatabase bool
+	// longestName is the limit on a relation's name, if the adapter states one.
+	longestName int64
 	// types translates the labels that api.Column.translate_type knows.
 	types  map[string]string
 	column columnTraits
@@ -31,7 +33,8 @@ var adapters = map[string]adapterTraits{
 	"bigquery": {quote: "`", types: map[string]string{
 		"TEXT": "STRING", "FLOAT": "FLOAT64", "INTEGER": "INT64",
 	}},
-	"redshift":    {parents: []string{"postgres"}},
+	"postgres":    {longestName: 63},
+	"redshift":    {parents: []string{"postgres"}, longestName: 127},
 	"alloydb":     {parents: []string{"postgres"}},
 	"greenplum":   {parents: []string{"postgres"}},
 	"materialize": {parents: []string{"postgres"}},
@@ -39,11 +42,11 @@ var adapters = map[string]adapterTraits{
 	"glue":        {parents: []string{"spark"}, quote: "`", bare: true, noDatabase: true, types: sparkTypes},
 	"fabricspark": {quote: "`", bare: true, noDatabase: true, types: sparkTypes},
 	"hive":        {quote: "`", bare: true, noDatabase: true, types: sparkTypes},
-	"databricks":  {parents: []string{"spark"}, quote: "`", types: sparkTypes},
+	"databricks":  {parents: []string{"spark"}, quote: "`", types: sparkTypes, longestName: 255},
 	"trino":       {types: map[string]string{"STRING": "VARCHAR", "FLOAT": "DOUBLE"}},
 	"athena":      {types: map[string]string{"STRING": "VARCHAR", "TEXT": "VARCHAR"}},
 	"fabric":      {types: sqlServerTypes},
-	"sqlserver":   {parents: []string{"fabric"}, types: sqlServerTypes},
+	"sqlserver":   {parents: []string{"fabric"}, types: sqlServerTypes, longestName: 127},
 	"synapse":     {parents: []string{"fabric"}, types: sqlServerTypes},
 	"mysql":       {quote: "`", noDatabase: true, types: mysqlTypes},
 	"mariadb":     {quote: "`", noDatabase: true, types: mysqlTypes},

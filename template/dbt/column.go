@@ -79,9 +79,6 @@ func (c *column) Attr(name string) (template.Value, bool) {
 	if families := c.traits().families(name); families != nil {
 		return c.isOneOf(families), true
 	}
-	if value, ok := unknownIfAmong(columnFieldsOfRun, name); ok {
-		return value, true
-	}
 	return columnClass(c.r).Attr(name)
 }
 
@@ -204,6 +201,14 @@ func columnClass(r *render) class {
 	}}
 }
 
+// Attr finds a class method. What only some adapter's Column has is unknown.
+func (c class) Attr(name string) (template.Value, bool) {
+	if value, ok := c.object[name]; ok {
+		return value, true
+	}
+	return unknownIfAmong(columnFieldsOfRun, name)
+}
+
 var sizedType = regexp.MustCompile(`^([^(]*?)\s*\((\d+)(?:\s*,\s*(\d+))?\)$`)
 
 // splitSizes takes the length, or the precision and scale, out of a column's type.
@@ -270,14 +275,16 @@ func (a api) Attr(name string) (template.Value, bool) {
 	case "Column":
 		return columnClass(a.r), true
 	case "Relation":
-		return object{
+		class := partlyKnown{
 			"create":                     template.Func(a.r.createRelation),
 			"add_ephemeral_prefix":       strict("add_ephemeral_prefix", addEphemeralPrefix),
 			"get_default_quote_policy":   returning(a.r.env.quotePolicy(nil).object()),
 			"get_default_include_policy": returning(a.r.newRelation(Name{}).included.object()),
-			"Table":                      "table", "View": "view", "CTE": "cte",
-			"MaterializedView": "materialized_view", "DynamicTable": "dynamic_table", "External": "external",
-		}, true
+		}
+		for constant, kind := range relationKinds {
+			class[constant] = kind
+		}
+		return class, true
 	}
 	return nil, false
 }

@@ -110,7 +110,7 @@ func newMacroSet(packages []Package) *macroSet {
 	}
 	for name := range m.packages[packages[0].Name] {
 		prefix, macro, _ := strings.Cut(name, "__")
-		if _, isAdapter := adapters[prefix]; isAdapter || prefix == "postgres" || prefix == "duckdb" {
+		if _, isAdapter := adapters[prefix]; isAdapter || prefix == "duckdb" {
 			m.specialised[macro], m.adapters = true, append(m.adapters, prefix)
 		}
 	}

@@ -176,11 +176,20 @@ func (rel *relation) Attr(name string) (template.Value, bool) {
 	if method := rel.method(name); method != nil {
 		return method, true
 	}
+	if kind, ok := relationKinds[name]; ok {
+		return kind, true
+	}
 	if strings.HasPrefix(name, "is_") {
 		// Each adapter has kinds of its own.
 		return ofRun, true
 	}
 	return unknownIfAmong(relationFieldsOfRun, name)
+}
+
+// relationKinds are the constants of the Relation classes.
+var relationKinds = map[string]string{
+	"Table": "table", "View": "view", "CTE": "cte", "External": "external", "MaterializedView": "materialized_view",
+	"DynamicTable": "dynamic_table", "StreamingTable": "streaming_table", "PointerTable": "pointer_table", "Function": "function",
 }
 
 func (rel *relation) noteNameRead() {
@@ -192,8 +201,17 @@ func (rel *relation) noteNameRead() {
 
 func (rel *relation) method(name string) template.Func {
 	switch name {
-	case "render", "render_limited", "render_hive", "render_pure":
+	case "render", "render_limited", "render_event_time_filtered", "render_hive", "render_pure":
 		return func(*template.State, template.Args) (template.Value, error) { return rel.rendered(), nil }
+	case "as_case_sensitive":
+		return returning(rel)
+	case "derivative":
+		return rel.derivative
+	case "relation_max_name_length":
+		if longest := rel.r.env.adapter.longestName; longest > 0 {
+			return returning(longest)
+		}
+		return returning(ofRun)
 	case "include":
 		return rel.reshaper(name, func(c *relation, parts *template.Dict) { c.included = c.included.with(parts) })
 	case "quote":
@@ -274,9 +292,31 @@ func (rel *relation) informationSchema(_ *template.State, args template.Args) (t
 	if err != nil {
 		return nil, err
 	}
-	view := rel.r.newRelation(Name{rel.Name.Database, "INFORMATION_SCHEMA", text(p[0])})
-	view.quoted[1], view.quoted[2] = false, false
+	name := Name{rel.Name.Database, "INFORMATION_SCHEMA", text(p[0])}
+	// BigQuery has one in each dataset, and the project's own lists those.
+	if rel.r.env.adapter.name == "bigquery" && !slices.Contains([]string{"", "SCHEMATA", "SCHEMATA_OPTIONS"}, name.Identifier) {
+		dataset := *rel
+		dataset.Name.Identifier = ""
+		if name.Database = dataset.spell(); name.Identifier == "__TABLES__" {
+			name.Schema = ""
+		}
+	}
+	view := rel.r.newRelation(name)
+	view.quoted = policy{view.quoted[0] && name.Database == rel.Name.Database}
 	return view, nil
+}
+
+// derivative is ClickHouse's way to name a table beside this one.
+func (rel *relation) derivative(_ *template.State, args template.Args) (template.Value, error) {
+	p, err := args.Bind("derivative", "suffix", "relation_type?", "interpret_suffix_as_full_identifier?")
+	if err != nil {
+		return nil, err
+	}
+	name := Name{Schema: rel.Name.Schema, Identifier: text(p[0])}
+	if p[2] != true {
+		name.Identifier = rel.Name.Identifier + name.Identifier
+	}
+	return rel.r.newRelation(name), nil
 }
 
 func (rel *relation) matches(_ *template.State, args template.Args) (template.Value, error) {

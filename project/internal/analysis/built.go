@@ -28,6 +28,9 @@ func (a *analysis) buildAsDbt() {
 		a.followOwnStrategy()
 		a.noteGainedColumns()
 	}
+	if a.project.Dialect.Name == "clickhouse" {
+		a.buildOnClickHouse()
+	}
 	if n.Materialized() != "table" && n.Materialized() != "incremental" {
 		return
 	}

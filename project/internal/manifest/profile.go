@@ -102,12 +102,18 @@ func (l *loader) profileTarget(profileName string) (*template.Dict, error) {
 }
 
 func (l *loader) readOutput(target, output *template.Dict) {
-	if asText(l.profileValue(output, "type")) == "duckdb" {
-		// A MotherDuck path carries its token after the question mark.
-		file, _, _ := strings.Cut(asText(l.profileValue(output, "path")), "?")
-		file = path.Base(filepath.ToSlash(file[strings.LastIndex(file, ":")+1:]))
-		target.Set("database", cmp.Or(strings.TrimSuffix(file, path.Ext(file)), "memory"))
+	switch asText(l.profileValue(output, "type")) {
+	case "duckdb":
+		target.Set("database", duckDatabase(asText(l.profileValue(output, "path"))))
 		target.Set("schema", "main")
+	case "databricks":
+		if first(output, "catalog", "database", "session_properties") == nil {
+			target.Set("database", "hive_metastore")
+		}
+	case "clickhouse":
+		if output.Get("schema") == nil {
+			target.Set("schema", "default")
+		}
 	}
 	for _, field := range dbt.TargetFields {
 		value := l.profileValue(output, field)
@@ -118,6 +124,17 @@ func (l *loader) readOutput(target, output *template.Dict) {
 			target.Set(field, value)
 		}
 	}
+}
+
+// duckDatabase names DuckDB's database after its path.
+func duckDatabase(location string) string {
+	// A MotherDuck path carries its token after the question mark.
+	location, _, _ = strings.Cut(location, "?")
+	if location == "md:" || location == "motherduck:" {
+		return "my_db"
+	}
+	file := path.Base(filepath.ToSlash(location[strings.LastIndex(location, ":")+1:]))
+	return cmp.Or(strings.TrimSuffix(file, path.Ext(file)), "memory")
 }
 
 // profileValue renders a scalar of a profile. It is nil where that is not known.

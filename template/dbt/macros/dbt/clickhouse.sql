@@ -1,7 +1,7 @@
 {# What differs on ClickHouse. #}
 
 {% macro clickhouse__datediff(first_date, second_date, datepart) -%}
-  {{ dbt.trino__datediff(first_date, second_date, datepart) }}
+  date_diff('{{ datepart }}', {{ first_date }}, {{ second_date }})
 {%- endmacro %}
 
 {% macro clickhouse__hash(field) -%}
@@ -17,7 +17,11 @@
 {%- endmacro %}
 
 {% macro clickhouse__listagg(measure, delimiter_text="','", order_by_clause=none, limit_num=none) -%}
-  arrayStringConcat(groupArray({{ measure }}), {{ delimiter_text }})
+  {%- set items = 'groupArray(' ~ measure ~ ')' -%}
+  {%- if order_by_clause -%}
+    {%- set items = 'arraySort((item, place) -> place, ' ~ items ~ ', groupArray(' ~ order_by_clause.split()[2] ~ '))' -%}
+  {%- endif -%}
+  arrayStringConcat({{ items }}, {{ delimiter_text }})
 {%- endmacro %}
 
 {% macro clickhouse__array_construct(inputs=[], data_type=dbt.type_int()) -%}
@@ -39,3 +43,12 @@
 {% macro clickhouse__cast_bool_to_text(field) -%}
   cast({{ field }} as Nullable(String))
 {%- endmacro %}
+
+{# Here the adapter puts the quotes around both texts. #}
+{% macro clickhouse__replace(field, old_chars, new_chars) -%}
+  replaceAll({{ field }}, '{{ old_chars | replace("'", "") }}', '{{ new_chars | replace("'", "") }}')
+{%- endmacro %}
+
+{% macro materialization_target_table(target_relation) %}
+-- materialization_target_table: {{ target_relation }}
+{% endmacro %}

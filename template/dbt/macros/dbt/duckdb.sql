@@ -5,7 +5,7 @@
 {%- endmacro %}
 
 {% macro duckdb__dateadd(datepart, interval, from_date_or_timestamp) -%}
-  {{ dbt.postgres__dateadd(datepart, interval, from_date_or_timestamp) }}
+  {{ dbt.postgres__dateadd(datepart, dbt.cast(interval, 'bigint'), from_date_or_timestamp) }}
 {%- endmacro %}
 
 {% macro duckdb__datediff(first_date, second_date, datepart) -%}

@@ -45,7 +45,7 @@
 {%- endmacro %}
 
 {% macro fabric__current_timestamp() -%}
-  sysdatetime()
+  cast(sysdatetime() as datetime2(6))
 {%- endmacro %}
 
 {% macro fabric__dateadd(datepart, interval, from_date_or_timestamp) -%}

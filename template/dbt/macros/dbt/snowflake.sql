@@ -1,7 +1,18 @@
 {# What differs on Snowflake. #}
 
 {% macro snowflake__safe_cast(field, type) -%}
-  try_cast({{ field }} as {{ type }})
+  {#- TRY_CAST takes only text, and gives none of these three types. -#}
+  {%- if type | lower in ['geography', 'geometry'] -%}
+    try_to_{{ type | lower }}({{ field }})
+  {%- elif type | lower == 'variant' -%}
+    cast({{ field }} as variant)
+  {%- else -%}
+    try_cast({{ dbt.string_literal(field) if field is number else field }} as {{ type }})
+  {%- endif %}
+{%- endmacro %}
+
+{% macro snowflake__cast(field, type) -%}
+  {{ 'to_' ~ type | lower ~ '(' ~ field ~ ')' if type | lower in ['geography', 'geometry'] else dbt.default__cast(field, type) }}
 {%- endmacro %}
 
 {% macro snowflake__bool_or(expression) -%}

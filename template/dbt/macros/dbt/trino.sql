@@ -26,7 +26,7 @@
 {%- endmacro %}
 
 {% macro trino__array_construct(inputs=[], data_type=dbt.type_int()) -%}
-  array[{{ inputs | join(', ') }}]
+  {% if inputs %}array[{{ inputs | join(', ') }}]{% else %}null{% endif %}
 {%- endmacro %}
 
 {% macro trino__array_append(array, new_element) -%}
@@ -42,7 +42,11 @@
 {%- endmacro %}
 
 {% macro trino__datediff(first_date, second_date, datepart) -%}
-  date_diff('{{ datepart }}', {{ first_date }}, {{ second_date }})
+  date_diff('{{ datepart }}', cast({{ first_date }} as timestamp), cast({{ second_date }} as timestamp))
+{%- endmacro %}
+
+{% macro trino__date_spine(datepart, start_date, end_date) -%}
+  {{ dbt.default__date_spine(datepart, dbt.cast(start_date, 'date'), dbt.cast(end_date, 'date')) }}
 {%- endmacro %}
 
 {% macro athena__type_numeric() %}decimal(38, 6){% endmacro %}
