@@ -186,7 +186,7 @@ func (b *binder) arrayValue(e *syntax.Array, u use) value {
 		}
 	}
 	d, height := word("array"), b.stack.height()
-	items := make([]value, len(e.Items))
+	items := b.itemValues.Take(len(e.Items))
 	for i, item := range e.Items {
 		items[i] = b.operand(arrayItem(e, item), u.as(asTransformation))
 		d = d.then(items[i].digest)

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"slices"
 	"strings"
 
 	"headwater/lineage/datatype"
@@ -43,9 +44,17 @@ func (s *operandStack) pop(height int) operandList {
 	return popped
 }
 
+// grow makes room for many operands at once.
+func (s *operandStack) grow(n int) {
+	s.typed, s.origins = slices.Grow(s.typed, n), slices.Grow(s.origins, n)
+}
+
 // Reset lets go of the last statement's tree.
 func (s *operandStack) Reset() {
-	s.pop(0)
+	const mostKept = 4096
+	if s.pop(0); s.peak > mostKept {
+		*s = operandStack{}
+	}
 	clear(s.typed[:s.peak])
 	clear(s.origins[:s.peak])
 	s.peak = 0

@@ -82,6 +82,7 @@ func (b *binder) values(v *syntax.Values, outer *scope) *relation {
 	for n, row := range v.Rows {
 		if n == 0 {
 			b.spendColumns(len(row), v.Span)
+			b.stack.grow(min(len(row)*len(v.Rows), syntax.MaxTokens))
 			for i := range row {
 				name := sqlname.AnyCase(b.d.ValuesPrefix + strconv.Itoa(b.d.ValuesFrom+i))
 				r.columns = append(r.columns, &column{label: name, v: &vertex{definition: row[i].Range(), computed: true}})

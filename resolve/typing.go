@@ -190,10 +190,10 @@ func (b *binder) structLiteralType(e *syntax.Struct, fields *relation) *datatype
 
 func (b *binder) tuple(e *syntax.Tuple, u use) value {
 	var d digest
-	fields := make([]datatype.Field, len(e.Items))
-	for i, item := range e.Items {
+	fields := make([]datatype.Field, 0, 8)
+	for _, item := range e.Items {
 		v := b.expr(item, u.as(asTransformation))
-		d, fields[i].Type = d.then(v.digest), v.typ
+		d, fields = d.then(v.digest), append(fields, datatype.Field{Type: v.typ})
 	}
 	v := result(word("tuple").then(d))
 	v.typ = b.rules.StructOf(fields)

@@ -112,10 +112,13 @@ func (f *frame) store(slot int, v Value) {
 	f.slots[slot] = v
 }
 
+// outermost is the function of the frame that a render starts in.
+var outermost = &syntax.Function{}
+
 // run is the entry of every render.
 func run(top *Template, options Options, body func(*State) Value) (*Result, error) {
 	s := &State{options: options, top: top, causes: slices.Clip(options.Causes), scratch: scratchPool.Get().(*scratch)}
-	s.frame = &frame{file: top, function: &syntax.Function{}, globals: options.Globals}
+	s.frame = &frame{file: top, function: outermost, globals: options.Globals}
 	if options.Trace {
 		s.tracer, s.options.Cache = &tracer{seen: map[MacroCall]bool{}}, nil
 	}

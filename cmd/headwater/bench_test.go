@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"headwater/lineage/garbage"
 )
 
 // BenchmarkCommand runs a whole command line, such as a scan of a real project, so that it can be profiled.
@@ -14,7 +16,7 @@ func BenchmarkCommand(b *testing.B) {
 	if len(args) == 0 {
 		args = []string{"--format", "json", "../../fixtures/example"}
 	}
-	collectGarbageRarely()
+	garbage.CollectRarely()
 	b.ReportAllocs()
 	for b.Loop() {
 		if status := run(b.Context(), args, nil, io.Discard, io.Discard); status == exitCannotRun {

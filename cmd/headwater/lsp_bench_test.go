@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"headwater/lineage"
+	"headwater/lineage/garbage"
 	"headwater/project"
 )
 
@@ -25,7 +26,7 @@ import (
 func BenchmarkEditor(b *testing.B) {
 	dir, _ := filepath.Abs(cmp.Or(os.Getenv("HEADWATER_PROJECT"), "../../fixtures/example"))
 	flags := []string{"--dialect=" + os.Getenv("HEADWATER_DIALECT")}
-	collectGarbageRarely()
+	garbage.CollectRarely()
 	times := map[string][]float64{}
 	timed := func(name string, do func()) {
 		start, used := time.Now(), processorTime()

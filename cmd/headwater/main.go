@@ -16,6 +16,7 @@ import (
 	"headwater/internal/atomicfile"
 	"headwater/internal/terminal"
 	"headwater/lineage"
+	"headwater/lineage/garbage"
 )
 
 // The exit statuses.
@@ -33,7 +34,7 @@ const interruptGrace = 250 * time.Millisecond
 var errFound = errors.New("errors found")
 
 func main() {
-	collectGarbageRarely()
+	garbage.CollectRarely()
 	// A write to a closed pipe then fails instead of killing the process, which keeps the exit status.
 	signal.Ignore(syscall.SIGPIPE)
 	os.Exit(run(untilInterrupted(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

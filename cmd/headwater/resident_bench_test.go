@@ -13,6 +13,7 @@ import (
 
 	"headwater/internal/check"
 	"headwater/lineage"
+	"headwater/lineage/garbage"
 	"headwater/project"
 )
 
@@ -21,7 +22,7 @@ import (
 // HEADWATER_PROJECT names another folder, with HEADWATER_DIALECT, and changes no file.
 func BenchmarkEdit(b *testing.B) {
 	options := project.Options{Dir: cmp.Or(os.Getenv("HEADWATER_PROJECT"), "../../fixtures/example"), Dialect: os.Getenv("HEADWATER_DIALECT")}
-	collectGarbageRarely()
+	garbage.CollectRarely()
 	var series check.Series
 	timed := func(graph func() (*lineage.Graph, error)) float64 {
 		start := time.Now()

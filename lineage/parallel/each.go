@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"headwater/lineage/garbage"
 )
 
 // Each calls do for every item, until the context ends.
@@ -16,6 +18,7 @@ func Each[T any](ctx context.Context, items []T, do func(T)) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				do(items[i])
+				garbage.Pause()
 			}
 		})
 	}

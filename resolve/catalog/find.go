@@ -141,6 +141,9 @@ func (c *Catalog) Undeclared(name syntax.TableName, context Context) *Entry {
 
 // Known gives the table that scripts or Describe made under the parts of a name, or nil.
 func (c *Catalog) Known(name []string) *resolve.Table {
+	if len(c.declared) == 0 {
+		return nil
+	}
 	q := parseStored(name)
 	found := firstTwo(c.inSchema(q), always)
 	if len(found) == 0 {

@@ -171,37 +171,6 @@ func (r *Rules) mix(a, b Operand, union bool) (Operand, mixing) {
 	return mixed, outcome
 }
 
-type knownMix struct {
-	x, y, mixed *Type
-	union       bool
-	outcome     mixing
-}
-
-// mixRemembering is mixPlain, which a long list of constants would call over and over for the same few pairs.
-func (r *Rules) mixRemembering(a, b Operand, union bool) (Operand, mixing) {
-	x, y := a.Type, b.Type
-	// An integer's value can matter, and nested types are seldom the same pointers twice.
-	if x.Literal == datatype.IntegerLiteral || y.Literal == datatype.IntegerLiteral || x.Kind >= datatype.Array || y.Kind >= datatype.Array {
-		return r.mixPlain(a, b, union)
-	}
-	slot := &r.recentMixes[(hashType(x)*61+hashType(y))&(cacheSize-1)]
-	known := slot.Load()
-	if known == nil || known.x != x || known.y != y || known.union != union {
-		mixed, outcome := r.mixPlain(a, b, union)
-		known = &knownMix{x, y, mixed.Type, union, outcome}
-		slot.Store(known)
-	}
-	return Value(known.mixed), known.outcome
-}
-
-func hashType(t *Type) int {
-	hash := int(t.Index)*8 + int(t.Literal)
-	for _, size := range t.Sizes {
-		hash = hash*13 + size
-	}
-	return hash
-}
-
 func (r *Rules) mixPlain(a, b Operand, union bool) (Operand, mixing) {
 	switch x, y := a.Type, b.Type; {
 	case x.Literal == datatype.NullLiteral && y.Literal != datatype.NoLiteral:

@@ -81,7 +81,9 @@ type Function struct {
 	Name  string
 	Class Class
 
-	rules      *Rules
+	rules *Rules
+	// number tells it from the dialect's others.
+	number     int
 	strictness strictness
 	lines      []line
 	// classes are those of each line.
@@ -113,7 +115,7 @@ func (l *loader) index(entry line, in *section) {
 		key := strings.ToLower(name)
 		f := functions[key]
 		if f == nil || f.folder != folder {
-			f = &Function{Name: name, rules: l.Rules, strictness: complete, folder: folder}
+			f = &Function{Name: name, rules: l.Rules, number: len(functions)*namespaces + in.class.namespace(), strictness: complete, folder: folder}
 			functions[key] = f
 		}
 		f.Class |= in.class

@@ -59,19 +59,22 @@ func (o Operand) literal() datatype.Literal {
 
 // NumberKind tells the kinds of numeric literal apart. It gives NoLiteral for one with a radix or a suffix.
 func NumberKind(text string) datatype.Literal {
-	switch rest := strings.TrimLeft(text, "-+0123456789_"); {
-	case rest == "":
-		return datatype.IntegerLiteral
-	case strings.Trim(rest, "0123456789_.") == "":
-		return datatype.DecimalLiteral
-	case strings.Trim(rest, "0123456789_.eE-+") == "":
-		return datatype.FloatLiteral
+	kind := datatype.IntegerLiteral
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c-'0' < 10, c == '_', c == '-', c == '+':
+		case c == '.' && kind != datatype.FloatLiteral:
+			kind = datatype.DecimalLiteral
+		case c == 'e', c == 'E':
+			kind = datatype.FloatLiteral
+		default:
+			return datatype.NoLiteral
+		}
 	}
-	return datatype.NoLiteral
+	return kind
 }
 
-// Literal gives the type of a constant.
-func (r *Rules) Literal(kind datatype.Literal, text string) *Type {
+func (r *Rules) measuredLiteral(kind datatype.Literal, text string) *Type {
 	for _, choice := range r.literals[kind].types {
 		typ := choice.fixed
 		if typ == nil {

@@ -62,13 +62,8 @@ func (f *form) param(i, count int) *pattern {
 	return f.params[f.repeatFrom+(i-f.repeatFrom)%step]
 }
 
-// Resolve chooses the form that takes a call most cheaply; of equals, the first.
-// Where an argument's type is unknown, it gives a type only if every form that
-// might take the call gives that one. A nil function gives the unknown type.
-func (f *Function) Resolve(call Call) Verdict {
-	if f == nil {
-		return Verdict{}
-	}
+// choose is Resolve, worked out afresh.
+func (f *Function) choose(call Call) Verdict {
 	r := f.rules
 	var chosen *form
 	var best binding

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"headwater/lineage/datatype"
 )
@@ -42,17 +41,16 @@ type Rules struct {
 
 	functions [namespaces]map[string]*Function
 
-	// recent and recentMixes hold the latest answers, each in a slot that its question picks, and need no lock.
-	recent      [cacheSize]atomic.Pointer[Type]
-	recentMixes [cacheSize]atomic.Pointer[knownMix]
+	recentSized, recentNested recent[Type]
+	recentMixes               recent[knownMix]
+	recentCalls               recent[knownCall]
+	recentLiterals            recent[knownLiteral]
 
 	mutex sync.RWMutex
 	sized map[sizedKey]*Type
 	read  map[string]*Type
 	slips map[string]string
 }
-
-const cacheSize = 2048
 
 // base is a type apart from its sizes and parts.
 type base struct {

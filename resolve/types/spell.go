@@ -37,7 +37,7 @@ func (r *Rules) intern(b *base, literal datatype.Literal, sizes ...int) *Type {
 	for i, size := range sizes {
 		key.sizes[i] = int32(min(size, math.MaxInt32))
 	}
-	slot := &r.recent[(key.index*31+key.literal*7+key.sizes[0]*131+key.sizes[1])&(cacheSize-1)]
+	slot := r.recentSized.slot(int(key.index*31 + key.literal*7 + key.sizes[0]*131 + key.sizes[1]))
 	typ := slot.Load()
 	if typ == nil || typ.Index != b.bare.Index || typ.Literal != literal || !slices.Equal(typ.Sizes, sizes) {
 		typ = r.findSized(b, key, sizes)
@@ -116,8 +116,13 @@ func (r *Rules) ArrayOf(element *Type) *Type {
 	if element = r.TypeAt(element, InQuery); parts(element) > maxParts {
 		element = nil
 	}
-	made := r.nested(arrayIndex, fill(r.spellings["array"], "{element}", element.String()))
-	made.Element, made.Parts, made.Documented = element, parts(element), documented(element)
+	slot := r.recentNested.slot(hashType(element))
+	made := slot.Load()
+	if made == nil || made.Index != arrayIndex || made.Element != element {
+		made = r.nested(arrayIndex, fill(r.spellings["array"], "{element}", element.String()))
+		made.Element, made.Parts, made.Documented = element, parts(element), documented(element)
+		slot.Store(made)
+	}
 	return made
 }
 
@@ -133,18 +138,36 @@ func (r *Rules) MapOf(key, element *Type) *Type {
 	return made
 }
 
-// StructOf gives the type of a struct, which keeps the slice.
+// StructOf gives the type of a struct. It may change the slice, and does not keep it.
 func (r *Rules) StructOf(fields []datatype.Field) *Type {
 	var size int32
-	for _, field := range fields {
+	hash := 1
+	for i := range fields {
+		field := &fields[i]
 		if size += parts(field.Type); size > maxParts {
 			return r.StructOf(nil)
 		}
+		field.Type = r.TypeAt(field.Type, InQuery)
+		hash = hash*61 + hashType(field.Type) + len(field.Name)
 	}
+	slot := r.recentNested.slot(hash)
+	made := slot.Load()
+	if made == nil || made.Index != structIndex || (made.Fields == nil) != (fields == nil) || !slices.Equal(made.Fields, fields) {
+		var kept []datatype.Field
+		if fields != nil {
+			kept = append(make([]datatype.Field, 0, len(fields)), fields...)
+		}
+		made = r.newStruct(kept, size)
+		slot.Store(made)
+	}
+	return made
+}
+
+func (r *Rules) newStruct(fields []datatype.Field, size int32) *Type {
 	texts := make([]string, len(fields))
 	for i := range fields {
 		field := &fields[i]
-		field.Name, field.Type = strings.Clone(field.Name), r.TypeAt(field.Type, InQuery)
+		field.Name = strings.Clone(field.Name)
 		if texts[i] = field.Type.String(); field.Name != "" {
 			texts[i] = fill(fill(r.spellings["field"], "{type}", texts[i]), "{name}", r.fieldName(field.Name))
 		}

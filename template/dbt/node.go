@@ -78,7 +78,16 @@ func NameOf(parts []string) Name {
 func samePart(a, b string) bool { return strings.EqualFold(Unquoted(a), Unquoted(b)) }
 
 // Unquoted gives a part of a name without its quotes.
-func Unquoted(part string) string { return strings.Trim(part, "\"`[]") }
+func Unquoted(part string) string {
+	isQuote := func(c byte) bool { return c == '"' || c == '`' || c == '[' || c == ']' }
+	for part != "" && isQuote(part[0]) {
+		part = part[1:]
+	}
+	for part != "" && isQuote(part[len(part)-1]) {
+		part = part[:len(part)-1]
+	}
+	return part
+}
 
 // ReferenceKind says what a Reference names. It is empty for a ref and a source.
 type ReferenceKind string

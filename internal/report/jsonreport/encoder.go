@@ -89,14 +89,33 @@ func (e *encoder) key(name string) {
 }
 
 func (e *encoder) quote(s string) {
-	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted, _ := json.Marshal(s) // Any string has an encoding.
-			e.buf = append(e.buf, quoted...)
-			return
-		}
+	if !isPlain(s) {
+		quoted, _ := json.Marshal(s) // Any string has an encoding.
+		e.buf = append(e.buf, quoted...)
+		return
 	}
 	e.buf = append(append(append(e.buf, '"'), s...), '"')
+}
+
+// escaped is 1 for each byte that is left to encoding/json.
+var escaped = func() (table [256]byte) {
+	for c := range table {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			table[c] = 1
+		}
+	}
+	return table
+}()
+
+func isPlain(s string) bool {
+	var found byte
+	for ; len(s) >= 4; s = s[4:] {
+		found |= escaped[s[0]] | escaped[s[1]] | escaped[s[2]] | escaped[s[3]]
+	}
+	for i := range len(s) {
+		found |= escaped[s[i]]
+	}
+	return found == 0
 }
 
 func (e *encoder) text(key, value string) {
@@ -149,7 +168,7 @@ func list[T any](e *encoder, key string, items []T, write func(*encoder, *T)) {
 
 // longList is list, with batches of the items encoded on every core and written in order.
 func longList[T any](e *encoder, key string, items []T, write func(*encoder, *T)) {
-	const batchSize = 32
+	const batchSize = 8
 	e.key(key)
 	e.open('[')
 	e.flush()
@@ -162,7 +181,7 @@ func longList[T any](e *encoder, key string, items []T, write func(*encoder, *T)
 	turns[0] <- struct{}{}
 	var working sync.WaitGroup
 	for worker := range workers {
-		part := &encoder{compact: e.compact, depth: e.depth}
+		part := &encoder{compact: e.compact, depth: e.depth, buf: make([]byte, 0, min(len(items), 1024)<<10)}
 		working.Go(func() {
 			for first := worker * batchSize; first < len(items); first += workers * batchSize {
 				part.buf, part.empty = part.buf[:0], first == 0

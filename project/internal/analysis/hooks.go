@@ -160,7 +160,7 @@ func (h *hooks) take(hook manifest.Hook, rendered Rendered) (faults []stepFault)
 		if dbt.HoldsPrivate(hook.SQL) {
 			x.Masks = mask.List{{End: len(x.SQL), Label: hiddenHook}}
 		}
-		if alteration.MatchString(x.SQL) {
+		if strings.Contains(strings.ToLower(x.SQL), "alter") && alteration.MatchString(x.SQL) {
 			h.texts = append(h.texts, x.SQL)
 		}
 		h.addRendered(hook.Key, rendered.Rendering, x.SQL)

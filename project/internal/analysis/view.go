@@ -91,6 +91,9 @@ func (a *analysis) tableOf(id string) *resolve.Table {
 
 // resolve gives the node that one of the node's references means, or nil.
 func (a *analysis) resolve(reference dbt.Reference) *dbt.Node {
+	if !a.project.Record {
+		return a.project.Manifest.Resolve(a.node.Package, reference)
+	}
 	key := dbt.Reference{Kind: reference.Kind, Package: reference.Package, Source: reference.Source, Name: reference.Name, Version: reference.Version}
 	answer, asked := a.references[key]
 	if !asked {

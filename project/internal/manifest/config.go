@@ -50,7 +50,12 @@ var settingAliases = map[string]map[string]string{
 // configure works out a node's config. From weakest to strongest it comes from
 // its own project's file, the given levels, and for a package the root project's file.
 func (l *loader) configure(n *Node, levels ...*template.Dict) {
-	config := template.NewDict("enabled", true)
+	size := 2
+	for _, level := range levels {
+		size += level.Len()
+	}
+	config := template.NewDictOfSize(max(size, n.Config.Len()+size-2))
+	config.Set("enabled", true)
 	if materialized := kindConfig[n.Kind].materialized; materialized != "" {
 		config.Set("materialized", materialized)
 	}

@@ -11,6 +11,9 @@ var plainName = regexp.MustCompile("^(?:[\\pL_][\\pL\\pN_$]*|\"[^\"]+\"|`[^`.]+`
 // ColumnName gives the column that a setting names, without its quotes. It is not ok for an expression.
 func ColumnName(text string) (name string, ok bool) {
 	text = strings.TrimSpace(text)
+	if text != "" && text[0] > '9' && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_0123456789") == "" {
+		return text, true
+	}
 	return strings.Trim(text, "\"`[]"), plainName.MatchString(text)
 }
 

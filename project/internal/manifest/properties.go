@@ -287,6 +287,9 @@ var constraintTerms = []string{"name", "expression", "columns", "to", "to_column
 
 // asTime reads a date, with or without a time of day. It is zero for anything else.
 func asTime(value template.Value) time.Time {
+	if value == nil {
+		return time.Time{}
+	}
 	text := strings.Replace(asText(value), "T", " ", 1)
 	for _, layout := range []string{time.DateTime + "Z07:00", time.DateTime, time.DateOnly} {
 		if moment, err := time.Parse(layout, text); err == nil {

@@ -103,10 +103,16 @@ func (a Answer) Same(other Answer) bool {
 	return a.Node.PrintsAs(other.Node) && a.disabledType == other.disabledType && a.disabledIn == other.disabledIn && a.refusal == other.refusal
 }
 
+func (a Answer) heldBy(from string, reference dbt.Reference) func(*loading) bool {
+	return func(later *loading) bool { return a.Same(later.Answer(from, reference)) }
+}
+
 // Resolve is the manifest's, for a step that then rests on the answer.
 func (l *loader) Resolve(from string, reference dbt.Reference) *dbt.Node {
 	answer := l.Answer(from, reference)
-	l.restOn(func(later *loading) bool { return answer.Same(later.Answer(from, reference)) })
+	if l.options.Record {
+		l.restOn(answer.heldBy(from, reference))
+	}
 	return answer.Node
 }
 

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"headwater/lineage/garbage"
 )
 
 // Schedule runs numbered tasks, each after those that it waits for. What a task
@@ -76,6 +78,7 @@ func (s *Schedule) Run(ctx context.Context, do func(task int)) {
 					do(i)
 				}
 				s.finish(i)
+				garbage.Pause()
 			}
 		})
 	}
