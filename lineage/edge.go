@@ -183,6 +183,14 @@ type Read struct {
 	Place Place `json:"-"`
 }
 
+// Prerequisite is a column without which another would not be the same, though no edge says so: one of the
+// node's own that its query goes on to use, as DISTINCT or an alias does, or a parent's that decides a count.
+type Prerequisite struct {
+	// Of is the column that needs it, or empty for the rows.
+	Of string
+	ColumnID
+}
+
 // SortReads puts reads in their one order, and keeps the firmest of each column's.
 func SortReads(reads []Read) []Read {
 	slices.SortStableFunc(reads, compareReads)

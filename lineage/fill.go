@@ -17,6 +17,7 @@ func (d Derivation) AlsoFilledBy(other *Derivation, via Via) Derivation {
 			d.Flow.Rows = SortEdges(slices.Concat(d.Flow.Rows, added))
 		}
 	}
+	d.Prerequisites = append(slices.Clip(d.Prerequisites), other.Prerequisites...)
 	copied := false
 	for i, from := range other.Columns {
 		at := i

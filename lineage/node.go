@@ -145,6 +145,8 @@ type Derivation struct {
 	// Keys are sets of columns that no two rows share. An empty one means one row at most.
 	Keys [][]string `json:"keys,omitempty"`
 
+	// Prerequisites are what columns and rows need beyond their edges. Only a scan for detail has them.
+	Prerequisites []Prerequisite `json:"-"`
 	// OpenStars say where an open node's unlisted columns come from.
 	OpenStars []OpenStar `json:"-"`
 	// StarsDigest sums up those columns.

@@ -32,6 +32,9 @@ func (b *binder) derive(out *relation, rows *keyReader, at syntax.Span, node str
 		}
 	}
 	d.Rows = b.rowEdges(out, at)
+	if b.Detail {
+		d.Prerequisites = b.prerequisites(out, &d, node)
+	}
 	if b.ResultSets != nil {
 		d.Flow = b.flow(out, d.Columns, node, numbering)
 	}

@@ -35,7 +35,9 @@ func newUnusedCommand() *cobra.Command {
 }
 
 func (c *unusedCommand) run(cmd *cobra.Command, paths []string) error {
-	_, snapshot, err := openWorkspace(cmd, c.options(cmd, paths))
+	options := c.options(cmd, paths)
+	options.Detail = true
+	_, snapshot, err := openWorkspace(cmd, options)
 	if err != nil {
 		return err
 	}

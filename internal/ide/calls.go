@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"headwater/internal/naming"
 	"headwater/lineage"
 	"headwater/template"
 )
@@ -12,8 +13,6 @@ import (
 // Calls are found in the text, and not by running it, so that those in every branch, in macros and in a half-typed file count.
 var (
 	call = regexp.MustCompile(`(?:\b(\w+)\s*\.\s*)?\b(\w+)\s*\(`)
-	// arguments matches one or two strings, and then perhaps a version. In YAML their quotes may be escaped or doubled.
-	arguments = regexp.MustCompile(`^\s*(?:\w+\s*=\s*)?\\?['"]+([^'"\\\n]+)\\?['"]+(?:\s*,\s*\\?['"]+([^'"\\\n]+)\\?['"]+)?(?:\s*,\s*v(?:ersion)?\s*=\s*['"]?([\w.]+))?\s*(.?)`)
 	// uncommented matches a line of YAML or Python up to its comment.
 	uncommented = regexp.MustCompile(`(?m)^(?:[^#\s]|[ \t]+[^#\s]|\b#)*`)
 )
@@ -69,27 +68,11 @@ func isNamingCall(function string) bool {
 // namedBy gives what the arguments between two offsets name, if they are constants.
 func (s *scope) namedBy(function, file string, start, end int) []occurrence {
 	text := s.view.Text(file)
-	m := arguments.FindStringSubmatchIndex(text.Text[start:end])
-	if m == nil {
+	c, isConstant := naming.Read(function, text.Text, start, end)
+	if !isConstant {
 		return nil
 	}
-	group := func(n int) (string, lineage.Place) {
-		if m[2*n] < 0 {
-			return "", lineage.Place{}
-		}
-		return text.Text[start+m[2*n] : start+m[2*n+1]], text.Between(start+m[2*n], start+m[2*n+1])
-	}
-	first, firstPlace := group(1)
-	name, place := group(2)
-	version, _ := group(3)
-	qualifier := first
-	if name == "" || function == "var" {
-		qualifier, name, place = "", first, firstPlace
-	}
-	// Anything else makes the string a part of an expression.
-	if next, _ := group(4); next != ")" && next != "," && next != "" && version == "" && (function != "var" || m[4] < 0) {
-		return nil
-	}
+	qualifier, name, place := c.Qualifier, c.Name, text.Between(c.Start, c.End)
 	var n *lineage.Node
 	switch function {
 	case "var":
@@ -99,7 +82,7 @@ func (s *scope) namedBy(function, file string, start, end int) []occurrence {
 			return []occurrence{occurrenceOf(place, s.symbolOf(b), false)}
 		}
 	case "ref":
-		n = s.node(qualifier, name, version)
+		n = s.node(qualifier, name, c.Version)
 	case "source":
 		n = s.node("", qualifier+"."+name, "")
 	}

@@ -86,9 +86,8 @@ func (r *renaming) filesThatMayRead() map[string]bool {
 		if n.Resource == nil || r.isOfNode() {
 			continue
 		}
-		ref := refTo(n)
 		for path, text := range r.Graph.Files {
-			if isCode := strings.HasSuffix(strings.ToLower(path), ".sql") || strings.HasSuffix(path, ".py"); isCode && strings.Contains(text, n.Name) && ref.MatchString(text) {
+			if isCode := strings.HasSuffix(strings.ToLower(path), ".sql") || strings.HasSuffix(path, ".py"); isCode && refsTo(n, text) != nil {
 				found[path] = true
 			}
 		}

@@ -2,12 +2,10 @@ package refactor
 
 import (
 	"fmt"
-	"maps"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
+	"headwater/internal/naming"
 	"headwater/lineage"
 )
 
@@ -91,21 +89,24 @@ func (r *renaming) noteSourcesOver(n *lineage.Node) {
 	}
 }
 
-// refTo matches a call of ref that spells out a node's name, which is its first group.
-func refTo(n *lineage.Node) *regexp.Regexp {
-	const quote = `(?:\\?["']|'')`
-	home := `(?:` + quote + regexp.QuoteMeta(n.Resource.Package) + quote + `\s*,\s*)?`
-	return regexp.MustCompile(`\bref\s*\(\s*` + home + quote + `(` + regexp.QuoteMeta(n.Name) + `)` + quote + `\s*(?:\)|,\s*(?:\)|\w+\s*=))`)
-}
-
 // renameRefs goes by the text, so as to reach disabled models and branches that do not run here.
 func (r *renaming) renameRefs(n *lineage.Node) {
-	ref := refTo(n)
-	for _, file := range slices.Sorted(maps.Keys(r.Graph.Files)) {
-		if text := r.Graph.Files[file]; strings.Contains(text, n.Name) {
-			for _, at := range ref.FindAllStringSubmatchIndex(text, -1) {
-				r.edits[span{file, at[2], at[3]}] = r.NewName
-			}
+	for file, text := range r.Graph.Files {
+		for _, call := range refsTo(n, text) {
+			r.edits[span{file, call.Start, call.End}] = r.NewName
 		}
 	}
+}
+
+// refsTo gives the calls of ref in a text that spell out a node's name.
+func refsTo(n *lineage.Node, text string) (calls []naming.Call) {
+	if !strings.Contains(text, n.Name) {
+		return nil
+	}
+	for call, isConstant := range naming.Nodes(text) {
+		if isConstant && call.Function == "ref" && call.Name == n.Name && (call.Qualifier == "" || call.Qualifier == n.Resource.Package) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
 }

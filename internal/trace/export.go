@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"encoding/json"
 	"io"
 
 	"headwater/internal/report"
@@ -64,12 +63,7 @@ func (t *Trace) WriteJSON(w io.Writer, compact bool) error {
 	for _, step := range t.steps() {
 		d.Steps = append(d.Steps, t.jsonStep(step))
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	if !compact {
-		encoder.SetIndent("", "  ")
-	}
-	return encoder.Encode(d)
+	return report.WriteJSON(w, d, compact)
 }
 
 func (t *Trace) jsonStep(step lineage.FieldID) jsonStep {

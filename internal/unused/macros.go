@@ -1,8 +1,10 @@
 package unused
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"headwater/lineage"
 	"headwater/project"
@@ -17,58 +19,119 @@ type Macro struct {
 	lineage.Place
 }
 
-// uncalledMacros goes by what ran and also by the text, since a call may lie in a branch that does not run here.
-func uncalledMacros(snapshot *project.Snapshot) []Macro {
-	g := snapshot.Graph
-	own, ownFiles := map[string][]*template.Block{}, map[string]bool{}
-	var wanted []string
-	for _, block := range snapshot.Macros() {
-		if g.InPackages(block.Path) {
-			continue
-		}
-		name := calledName(block)
-		if own[name], ownFiles[block.Path] = append(own[name], block), true; block.Kind == "materialization" || dbt.IsOwnName(name) {
-			wanted = append(wanted, name)
+// ownMacro is a block of a project's own, with its file's path in the graph.
+type ownMacro struct {
+	*template.Block
+	path string
+}
+
+func ownMacros(snapshot *project.Snapshot) (own []ownMacro) {
+	type place struct {
+		path  string
+		start int
+	}
+	// Projects may share a folder of macros.
+	met := map[place]bool{}
+	for i, part := range snapshot.Parts() {
+		for _, block := range part.Macros() {
+			if at := (place{snapshot.Moves()[i].Path(block.Path), block.Start}); !part.Graph.InPackages(block.Path) && !met[at] {
+				met[at], own = true, append(own, ownMacro{block, at.path})
+			}
 		}
 	}
-	for use := range snapshot.AllUses() {
-		if use.Kind == dbt.MacroUse {
-			wanted = append(wanted, use.Name)
+	return own
+}
+
+// uncalledMacros goes by what ran and also by the text, since a call may lie in a branch that does not run here.
+func uncalledMacros(snapshot *project.Snapshot, needs *needs) []Macro {
+	g, own := snapshot.Graph, ownMacros(snapshot)
+	byName, skipped := map[string][]ownMacro{}, map[string]bool{}
+	wanted := macrosThatRan(snapshot, needs)
+	for _, m := range own {
+		skipped[m.path] = true
+		for _, name := range calledNames(m.Block) {
+			if byName[name] = append(byName[name], m); m.Kind == "materialization" || dbt.IsOwnName(name) {
+				wanted = append(wanted, name)
+			}
+		}
+	}
+	for _, n := range g.Nodes {
+		if n.Kind == lineage.Model && isListable(g, n) && !needs.has(n.ID) {
+			skipped[n.Path] = true
 		}
 	}
 	mentioned := func(text string, reach func(string)) {
-		for _, name := range word.FindAllString(text, -1) {
-			if own[name] != nil {
-				reach(name)
+		for _, word := range wordsIn(text) {
+			// dbt finds a strategy's macro by its name.
+			for _, name := range []string{word, "get_incremental_" + word + "_sql", "snapshot_" + word + "_strategy"} {
+				if byName[name] != nil {
+					reach(name)
+				}
 			}
 		}
 	}
 	for path, text := range g.Files {
-		// A macro's own documentation does not call it.
-		if !ownFiles[path] && !strings.HasSuffix(path, ".md") && !strings.Contains("\n"+text, "\nmacros:") {
-			mentioned(text, func(name string) { wanted = append(wanted, name) })
+		if !skipped[path] && !strings.HasSuffix(path, ".md") {
+			mentioned(macrosDocumentation().ReplaceAllString(text, ""), func(name string) { wanted = append(wanted, name) })
 		}
 	}
-	wanted = lineage.Walk(wanted, lineage.Unlimited, func(name string, reach func(string)) {
-		for _, block := range own[name] {
-			mentioned(g.Files[block.Path][block.BodyStart:block.BodyEnd], reach)
+	called := map[*template.Block]bool{}
+	lineage.Walk(wanted, lineage.Unlimited, func(name string, reach func(string)) {
+		for _, m := range byName[name] {
+			called[m.Block] = true
+			// Its first line may give an argument a default.
+			mentioned(m.Text(), reach)
 		}
 	})
 	uncalled := []Macro{}
-	for _, block := range snapshot.Macros() {
-		if name := calledName(block); !g.InPackages(block.Path) && !slices.Contains(wanted, name) {
-			place := (&files.Text{Path: block.Path, Text: g.Files[block.Path]}).Place(block.Start)
-			uncalled = append(uncalled, Macro{block.Name, lineage.Place{Path: place.Path, Line: place.Line}})
+	for _, m := range own {
+		if !called[m.Block] {
+			place := (&files.Text{Path: m.path, Text: g.Files[m.path]}).Place(m.Start)
+			uncalled = append(uncalled, Macro{m.Name, lineage.Place{Path: place.Path, Line: place.Line}})
 		}
 	}
 	return uncalled
 }
 
-// calledName is the name that a caller writes: without an adapter's prefix, or a test's.
-func calledName(block *template.Block) string {
-	name := block.Name
-	if _, plain, dispatched := strings.Cut(name, "__"); dispatched {
-		name = plain
+// macrosDocumentation matches the part of a YAML file that describes macros, which does not call them.
+var macrosDocumentation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^macros:.*(\n([ #-].*)?)*$`) })
+
+// macrosThatRan names those that any render called, unless only the nodes which nothing needs did.
+func macrosThatRan(snapshot *project.Snapshot, needs *needs) (names []string) {
+	g, isWanted := snapshot.Graph, map[dbt.Use]bool{}
+	for _, part := range snapshot.Parts() {
+		for use := range part.AllUses() {
+			isWanted[use] = true
+		}
 	}
-	return strings.TrimPrefix(name, "test_")
+	for _, wanted := range []bool{false, true} {
+		for _, n := range g.Nodes {
+			if wanted == (needs.has(n.ID) || !isListable(g, n)) {
+				for _, use := range snapshot.Dependencies(n.ID).Uses {
+					isWanted[use] = wanted
+				}
+			}
+		}
+	}
+	for use, wanted := range isWanted {
+		if wanted && use.Kind == dbt.MacroUse {
+			names = append(names, use.Name)
+		}
+	}
+	return names
+}
+
+// calledNames are those that lead to a block: its own, and that without an adapter's prefix or a test's.
+func calledNames(block *template.Block) []string {
+	names := []string{block.Name}
+	if block.Kind == "test" {
+		names = append(names, "test_"+block.Name)
+	}
+	if _, plain, dispatched := strings.Cut(block.Name, "__"); dispatched {
+		names = append(names, plain)
+	}
+	if plain, isTest := strings.CutPrefix(names[len(names)-1], "test_"); isTest {
+		names = append(names, plain)
+	}
+	return slices.Compact(names)
 }

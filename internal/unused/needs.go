@@ -1,12 +1,11 @@
 package unused
 
 import (
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"headwater/lineage"
+	"headwater/project"
 )
 
 // needs are the nodes and columns that something needs, or may need.
@@ -17,6 +16,8 @@ type needs struct {
 	pending   []need
 	doubtful  []need
 	keepsEnds bool
+	// unrun holds for each node the words of its templates that did not run here, in lower case.
+	unrun map[string]map[string]bool
 }
 
 type need struct {
@@ -24,47 +25,80 @@ type need struct {
 	doubt string
 }
 
-func findNeeds(g *lineage.Graph) *needs {
-	x := &needs{graph: g, of: map[lineage.ColumnID]string{}}
-	x.keepsEnds = !slices.ContainsFunc(g.Nodes, func(n *lineage.Node) bool {
-		return (n.Kind == lineage.Exposure || isPublic(n)) && !g.InPackages(n.Path)
-	})
-	for _, n := range g.Nodes {
-		isEnd := n.Kind == lineage.Model && !slices.ContainsFunc(g.Children(n.ID), func(child *lineage.Node) bool {
-			return !child.Kind.IsTest() && !child.Kind.IsSemantic()
-		})
-		switch {
-		case n.Kind.IsTest() || n.Kind == lineage.Source || n.Resource == nil && n.Path == "":
-		case n.Kind != lineage.Model && n.Kind != lineage.Seed, isPublic(n), g.InPackages(n.Path):
-			x.addAll(n, "")
-		case isEnd && x.keepsEnds && n.Resource.Config["materialized"] != "ephemeral":
-			x.addAll(n, "")
-		case n.Resource != nil && hasHooks(n):
-			x.add(n.ID, "", "it has a hook, which may be what it is there for")
+func findNeeds(snapshot *project.Snapshot) *needs {
+	g := snapshot.Graph
+	x := &needs{graph: g, of: map[lineage.ColumnID]string{}, unrun: unrunWords(snapshot)}
+	x.addPurposes()
+	x.addSideEffects()
+	x.addUnseenReaders(snapshot)
+	x.spread()
+	// A table that is there for its rows must keep a column. Children come first, as theirs may serve.
+	for _, n := range slices.Backward(g.Topological()) {
+		keeps := func(c lineage.Column) bool {
+			_, needed := x.of[columnID(n.ID, c.Name)]
+			return needed
 		}
-	}
-	x.addUnseenReaders()
-	for len(x.pending)+len(x.doubtful) > 0 {
-		if len(x.pending) == 0 {
-			x.pending, x.doubtful = x.doubtful, nil
-		}
-		next := x.pending[0]
-		x.pending = x.pending[1:]
-		if _, met := x.of[columnID(next.Node, next.Column)]; !met && g.Node(next.Node) != nil {
-			x.of[columnID(next.Node, next.Column)] = next.doubt
-			x.follow(g.Node(next.Node), next)
+		if x.has(n.ID) && len(n.Columns) > 0 && !slices.ContainsFunc(n.Columns, keeps) {
+			x.add(n.ID, n.Columns[0].Name, "")
+			x.spread()
 		}
 	}
 	return x
+}
+
+// has reports whether a node is needed, or may be.
+func (x *needs) has(node string) bool {
+	_, needed := x.of[columnID(node, "")]
+	return needed
+}
+
+// addPurposes adds what the projects are there for.
+func (x *needs) addPurposes() {
+	g, declaresReaders := x.graph, map[int]bool{}
+	for _, n := range g.Nodes {
+		if (n.Kind == lineage.Exposure || isPublic(n)) && !isInstalled(g, n) && !n.StandIn {
+			declaresReaders[g.MemberAt(n.Path)] = true
+		}
+	}
+	for _, n := range g.Nodes {
+		// Another project has installed this one as a package.
+		if id, _, isCopy := strings.Cut(n.ID, "@"); isCopy && isInstalled(g, n) && !n.Kind.IsTest() && g.Node(id) != nil {
+			x.addAll(g.Node(id), "")
+		}
+		switch {
+		case n.Kind.IsTest() || n.Kind == lineage.Source || n.Resource == nil && n.Path == "":
+		case n.Kind != lineage.Model && n.Kind != lineage.Seed, n.Resource == nil, isPublic(n), isInstalled(g, n):
+			x.addAll(n, "")
+		case !declaresReaders[g.MemberAt(n.Path)] && x.isEnd(n):
+			x.addAll(n, "")
+			x.keepsEnds = true
+		}
+	}
+}
+
+// isEnd reports whether a node is a table that no other is built from.
+func (x *needs) isEnd(n *lineage.Node) bool {
+	isReader := func(child *lineage.Node) bool { return !child.Kind.IsTest() && !child.Kind.IsSemantic() }
+	return n.Kind == lineage.Model && n.Resource.Config["materialized"] != "ephemeral" && !slices.ContainsFunc(x.graph.Children(n.ID), isReader)
 }
 
 func isPublic(n *lineage.Node) bool {
 	return n.Resource != nil && n.Resource.Config["access"] == "public"
 }
 
-func hasHooks(n *lineage.Node) bool {
-	hooks, _ := n.Resource.Config["post-hook"].([]any)
-	return len(hooks) > 0
+// spread adds all that follows from the needs so far, the certain ones first.
+func (x *needs) spread() {
+	for len(x.pending)+len(x.doubtful) > 0 {
+		if len(x.pending) == 0 {
+			x.pending, x.doubtful = x.doubtful, nil
+		}
+		next := x.pending[0]
+		x.pending = x.pending[1:]
+		if _, met := x.of[columnID(next.Node, next.Column)]; !met && x.graph.Node(next.Node) != nil {
+			x.of[columnID(next.Node, next.Column)] = next.doubt
+			x.follow(x.graph.Node(next.Node), next)
+		}
+	}
 }
 
 func (x *needs) add(node, column, doubt string) {
@@ -87,6 +121,11 @@ func (x *needs) follow(n *lineage.Node, of need) {
 	if n.SameAs != "" {
 		x.add(n.SameAs, of.Column, of.doubt)
 	}
+	for _, p := range n.Prerequisites {
+		if strings.EqualFold(p.Of, of.Column) {
+			x.add(p.Node, p.Column, of.doubt)
+		}
+	}
 	if of.Column == "" {
 		x.followNode(n, of.doubt)
 		return
@@ -100,6 +139,13 @@ func (x *needs) follow(n *lineage.Node, of need) {
 }
 
 func (x *needs) followNode(n *lineage.Node, doubt string) {
+	switch {
+	case doubt != "":
+		// It stays as it is for now, and so must all that it is made of.
+		x.addAll(n, doubt)
+	case isInexact(n):
+		x.addAll(n, "its lineage is not exact")
+	}
 	feeds := map[lineage.ColumnID]bool{}
 	for _, c := range n.Columns {
 		for _, e := range c.Inputs {
@@ -109,7 +155,7 @@ func (x *needs) followNode(n *lineage.Node, doubt string) {
 	for _, e := range n.Rows {
 		x.add(e.Node, e.Column, doubt)
 	}
-	// A read that feeds no column may be a hook's, or a template's.
+	// A name that feeds no column still has to be there.
 	for _, read := range n.Reads {
 		if read.Positional || !feeds[lineage.ColumnID{Node: read.Node, Column: read.Column}] {
 			x.add(read.Node, read.Column, doubt)
@@ -118,7 +164,7 @@ func (x *needs) followNode(n *lineage.Node, doubt string) {
 	for _, read := range n.Needs {
 		x.add(read.Node, read.Column, doubt)
 	}
-	// Without one of these, DISTINCT or UNION would give other rows.
+	// A key tells the rows apart.
 	for _, name := range slices.Concat(n.Keys...) {
 		x.add(n.ID, name, doubt)
 	}
@@ -128,55 +174,15 @@ func (x *needs) followNode(n *lineage.Node, doubt string) {
 		case parent == nil:
 		case n.Kind == lineage.Exposure:
 			x.addAll(parent, doubt)
-		case n.Status != lineage.OK || n.Resource != nil && n.Resource.Language == "python":
+		case isInexact(n):
 			x.addAll(parent, "the lineage of "+n.Name+" is not exact")
 		default:
-			x.addBranchReads(n, parent)
+			x.addUnrunReads(n, parent)
 		}
 	}
+	x.addUnrunReads(n, n)
 }
 
-var (
-	word      = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
-	branch    = regexp.MustCompile(`(?s)\{%-?\s*if\b.*\{%-?\s*endif`)
-	reference = regexp.MustCompile(`\b(ref|source)\s*\(\s*(?:["']([^"']+)["']\s*,\s*)?["']([^"']+)["']`)
-)
-
-// addBranchReads doubts the columns that a child has by name within an if, which need not have run.
-func (x *needs) addBranchReads(n, parent *lineage.Node) {
-	if !strings.HasSuffix(n.Path, ".sql") {
-		return
-	}
-	for _, name := range word.FindAllString(branch.FindString(x.graph.Files[n.Path]), -1) {
-		if c := parent.Column(name); c != nil {
-			x.add(parent.ID, c.Name, "a branch of "+n.Name+" may read it")
-		}
-	}
-}
-
-// addUnseenReaders doubts the nodes that a disabled model, a branch or a macro refers to.
-func (x *needs) addUnseenReaders() {
-	byName, readers := map[string][]*lineage.Node{}, map[[2]string]bool{}
-	for _, n := range x.graph.Nodes {
-		byName[n.Name] = append(byName[n.Name], n)
-		for _, parent := range n.DependsOn {
-			readers[[2]string{n.Path, parent}] = true
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(x.graph.Files)) {
-		if x.graph.InPackages(path) || !strings.HasSuffix(strings.ToLower(path), ".sql") && !strings.HasSuffix(path, ".py") {
-			continue
-		}
-		for _, call := range reference.FindAllStringSubmatch(x.graph.Files[path], -1) {
-			name := call[3]
-			if call[1] == "source" {
-				name = call[2] + "." + name
-			}
-			for _, n := range byName[name] {
-				if !readers[[2]string{path, n.ID}] && !n.Kind.IsSemantic() && n.Path != path {
-					x.addAll(n, path+" refers to it, in code that may not run here")
-				}
-			}
-		}
-	}
+func isInexact(n *lineage.Node) bool {
+	return n.Status != lineage.OK || n.Resource != nil && n.Resource.Language == "python"
 }

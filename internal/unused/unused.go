@@ -17,7 +17,7 @@ type Report struct {
 	Unsure []Entry `json:"unsure"`
 	// Macros are those that nothing calls.
 	Macros []Macro `json:"macros"`
-	// KeepsEnds says that the project declares no reader, so that each model without children was taken to have one.
+	// KeepsEnds says that a project declares no reader, so that each model without children was taken to have one.
 	KeepsEnds bool `json:"keeps_ends"`
 }
 
@@ -32,18 +32,22 @@ type Entry struct {
 	Columns []string `json:"columns"`
 	// Tested are those of the columns that a test reads.
 	Tested []string `json:"tested,omitempty"`
+	// Tests are the ids of the tests that read any of this, and so have to go or change with it.
+	Tests []string `json:"tests,omitempty"`
+	// guards names the nodes in use that those tests read too, for a whole entry.
+	guards []string
 	// Why is set where it is unsure.
 	Why string `json:"why,omitempty"`
 }
 
-// Find looks at every node of a dbt project, and lists those of chosen. The snapshot must be a workspace's.
+// Find looks at every node of a dbt project, and lists those of chosen. The snapshot must be a workspace's, and have detail.
 func Find(snapshot *project.Snapshot, chosen *lineage.Graph) *Report {
 	g := snapshot.Graph
-	needs := findNeeds(g)
-	r := &Report{Unread: []Entry{}, Unsure: []Entry{}, Macros: uncalledMacros(snapshot), KeepsEnds: needs.keepsEnds}
+	needs, tests := findNeeds(snapshot), testedColumns(g)
+	r := &Report{Unread: []Entry{}, Unsure: []Entry{}, Macros: uncalledMacros(snapshot, needs), KeepsEnds: needs.keepsEnds}
 	for _, n := range g.Nodes {
 		if picked := chosen.Node(n.ID); picked != nil && !picked.Context && isListable(g, n) {
-			r.add(g, n, needs)
+			r.add(n, needs, tests)
 		}
 	}
 	for _, entries := range [][]Entry{r.Unread, r.Unsure} {
@@ -53,51 +57,88 @@ func Find(snapshot *project.Snapshot, chosen *lineage.Graph) *Report {
 }
 
 func isListable(g *lineage.Graph, n *lineage.Node) bool {
-	return n.Resource != nil && n.Path != "" && !g.InPackages(n.Path) && (n.Kind == lineage.Model || n.Kind == lineage.Seed || n.Kind == lineage.Source)
+	return n.Resource != nil && n.Path != "" && !isInstalled(g, n) && (n.Kind == lineage.Model || n.Kind == lineage.Seed || n.Kind == lineage.Source)
 }
 
-func (r *Report) add(g *lineage.Graph, n *lineage.Node, needs *needs) {
+func isInstalled(g *lineage.Graph, n *lineage.Node) bool {
+	return g.InPackages(n.Path) || n.Resource != nil && n.Resource.Installed
+}
+
+func (r *Report) add(n *lineage.Node, needs *needs, tests map[lineage.ColumnID][]string) {
 	own, isNeeded := needs.of[columnID(n.ID, "")]
 	unread := Entry{Node: n.ID, Kind: n.Kind, Name: n.Name, Place: n.Place(), Columns: []string{}}
 	unsure := unread
 	unread.Whole, unsure.Whole, unsure.Why = !isNeeded, own != "", own
-	tested := testedColumns(g, n)
 	for _, c := range n.Columns {
 		// A source's columns are the warehouse's.
 		if n.Kind == lineage.Source || c.Inferred {
 			continue
 		}
 		entry := &unread
-		if doubt, needed := needs.of[columnID(n.ID, c.Name)]; unsure.Whole || doubt != "" {
+		if doubt, needed := needs.of[columnID(n.ID, c.Name)]; doubt != "" {
 			entry, unsure.Why = &unsure, cmp.Or(unsure.Why, doubt)
 		} else if needed {
 			continue
 		}
-		if entry.Columns = append(entry.Columns, c.Name); tested[columnID(n.ID, c.Name)] {
-			entry.Tested = append(entry.Tested, c.Name)
+		entry.Columns = append(entry.Columns, c.Name)
+		if readers := tests[columnID(n.ID, c.Name)]; readers != nil {
+			entry.Tested, entry.Tests = append(entry.Tested, c.Name), append(entry.Tests, readers...)
 		}
 	}
-	// A table that is there for its rows must keep a column.
-	if !unread.Whole && len(unread.Columns) == len(n.Columns) && len(n.Columns) > 0 {
-		unread.Tested = slices.DeleteFunc(unread.Tested, func(name string) bool { return name == unread.Columns[0] })
-		unread.Columns = unread.Columns[1:]
-	}
-	if unread.Whole || len(unread.Columns) > 0 {
-		r.Unread = append(r.Unread, unread)
-	}
-	if unsure.Whole || len(unsure.Columns) > 0 {
-		r.Unsure = append(r.Unsure, unsure)
+	for list, entry := range map[*[]Entry]Entry{&r.Unread: unread, &r.Unsure: unsure} {
+		if entry.Whole {
+			entry.Tests = slices.Clone(tests[columnID(n.ID, "")])
+			entry.guards = needs.testedWith(n, entry.Tests)
+		}
+		if entry.Whole || len(entry.Columns) > 0 {
+			slices.Sort(entry.Tests)
+			entry.Tests = slices.Compact(entry.Tests)
+			*list = append(*list, entry)
+		}
 	}
 }
 
-func testedColumns(g *lineage.Graph, n *lineage.Node) map[lineage.ColumnID]bool {
-	tested := map[lineage.ColumnID]bool{}
-	for _, child := range g.Children(n.ID) {
-		for i := 0; child.Kind.IsTest() && i < len(child.Reads); i++ {
-			tested[columnID(child.Reads[i].Node, child.Reads[i].Column)] = true
+// testedColumns gives the tests that read each column, and under no column those that read each node.
+func testedColumns(g *lineage.Graph) map[lineage.ColumnID][]string {
+	tests := map[lineage.ColumnID][]string{}
+	for _, n := range g.Nodes {
+		if !n.Kind.IsTest() {
+			continue
+		}
+		add := func(node, column string) {
+			for _, id := range []lineage.ColumnID{columnID(node, column), columnID(node, "")} {
+				tests[id] = append(tests[id], n.ID)
+			}
+		}
+		for _, parent := range n.DependsOn {
+			add(parent, "")
+		}
+		for _, read := range slices.Concat(n.Reads, n.Needs) {
+			add(read.Node, read.Column)
+		}
+		for i := 0; n.Resource != nil && n.Resource.Test != nil && i < len(n.Resource.Test.Columns); i++ {
+			add(n.Resource.Test.Columns[i].Node, n.Resource.Test.Columns[i].Name)
 		}
 	}
-	return tested
+	return tests
+}
+
+// testedWith names the nodes in use whose tests, among some, read another node.
+func (x *needs) testedWith(n *lineage.Node, tests []string) (names []string) {
+	for _, id := range tests {
+		test := x.graph.Node(id)
+		tested := test.DependsOn
+		if test.Resource != nil && test.Resource.Test != nil {
+			tested = []string{test.Resource.Test.Target}
+		}
+		for _, other := range tested {
+			if other != n.ID && x.has(other) {
+				names = append(names, x.graph.Node(other).Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func columnID(node, column string) lineage.ColumnID {

@@ -1,7 +1,6 @@
 package unused
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -15,15 +14,11 @@ import (
 
 // WriteJSON writes the report for programs.
 func (r *Report) WriteJSON(w io.Writer, g *lineage.Graph, compact bool) error {
-	encoder := json.NewEncoder(w)
-	if encoder.SetEscapeHTML(false); !compact {
-		encoder.SetIndent("", "  ")
-	}
-	return encoder.Encode(struct {
+	return report.WriteJSON(w, struct {
 		Format int `json:"format"`
 		report.Scope
 		*Report
-	}{1, report.ScopeOf(g), r})
+	}{1, report.ScopeOf(g), r}, compact)
 }
 
 // style is how the lines of a report for people are marked up.
@@ -59,6 +54,9 @@ func (r *Report) write(w io.Writer, g *lineage.Graph, s style) error {
 			if !e.Whole {
 				fmt.Fprintf(&out, s.detail, e.columnList(s))
 			}
+			if e.guards != nil {
+				fmt.Fprintf(&out, s.detail, "tests of "+s.name(strings.Join(e.guards, ", "))+" read it")
+			}
 			if e.Why != "" {
 				fmt.Fprintf(&out, s.detail, s.text(e.Why))
 			}
@@ -76,7 +74,7 @@ func (r *Report) write(w io.Writer, g *lineage.Graph, s style) error {
 		out.WriteString("Everything is in use.\n")
 	}
 	if r.KeepsEnds {
-		out.WriteString("There is no exposure or public model, so each model without children is taken to be in use.\n")
+		out.WriteString("In a project with no exposure or public model, each model without children is taken to be in use.\n")
 	}
 	_, err := io.WriteString(w, out.String()+s.text(report.Setup(g))+"\n")
 	return err

@@ -3,9 +3,7 @@ package findings
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -111,15 +109,6 @@ func fingerprints(diagnostics []lineage.Diagnostic) []string {
 		prints[i] = fmt.Sprintf("%x", sum[:16])
 	}
 	return prints
-}
-
-func writeJSON(w io.Writer, value any, compact bool) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	if !compact {
-		encoder.SetIndent("", "  ")
-	}
-	return encoder.Encode(value)
 }
 
 // summary is the report in a line: its verdict, and the counts behind that.

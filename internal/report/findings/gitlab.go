@@ -3,6 +3,7 @@ package findings
 import (
 	"io"
 
+	"headwater/internal/report"
 	"headwater/lineage"
 )
 
@@ -34,5 +35,5 @@ func (f Findings) WriteGitLab(w io.Writer, compact bool) error {
 		location := &issues[i].Location
 		location.Path, location.Lines.Begin, location.Lines.End = place.Path, place.Line, place.LastLine()
 	}
-	return writeJSON(w, issues, compact)
+	return report.WriteJSON(w, issues, compact)
 }

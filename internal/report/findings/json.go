@@ -75,5 +75,5 @@ func (f Findings) WriteDiffJSON(w io.Writer, compact bool) error {
 		listed.Path = f.path(d.Path)
 		document.Diagnostics = append(document.Diagnostics, listed)
 	}
-	return writeJSON(w, document, compact)
+	return report.WriteJSON(w, document, compact)
 }

@@ -31,7 +31,7 @@ func (f Findings) WriteSARIF(w io.Writer, compact bool) error {
 	}
 	driver := object{"name": "headwater", "version": f.Version, "rules": sarifRules()}
 	run := object{"tool": object{"driver": driver}, "columnKind": "unicodeCodePoints", "results": results, "properties": report.ScopeOf(f.Graph)}
-	return writeJSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{run}}, compact)
+	return report.WriteJSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{run}}, compact)
 }
 
 func sarifRules() []object {

@@ -155,12 +155,9 @@ func (a *analysis) tolerates(code lineage.Code) bool {
 
 // addQueriedReads adds the columns of parents that the template's own queries need.
 func (a *analysis) addQueriedReads() {
-	asked := slices.DeleteFunc(a.queried, func(read lineage.Read) bool {
-		return read.Guess || !slices.Contains(a.out.DependsOn, read.Node)
-	})
-	if len(asked) > 0 {
-		a.out.Reads = lineage.SortReads(slices.Concat(a.out.Reads, asked))
-	}
+	a.noteReads(slices.DeleteFunc(a.queried, func(read lineage.Read) bool {
+		return !slices.Contains(a.out.DependsOn, read.Node) || read.Node == a.node.ID
+	}))
 }
 
 func (a *analysis) render(run dbt.Run) *build {

@@ -83,6 +83,10 @@ func (a *analysis) noteReads(reads []lineage.Read) {
 	if ofParents != nil {
 		a.out.Reads = lineage.MergeReads(a.out.Reads, lineage.SortReads(ofParents))
 	}
+	for i := 0; a.project.Detail && i < len(ofParents); i++ {
+		column := lineage.ColumnID{Node: ofParents[i].Node, Column: ofParents[i].Column}
+		a.out.Prerequisites = append(slices.Clip(a.out.Prerequisites), lineage.Prerequisite{ColumnID: column})
+	}
 	if others != nil {
 		a.out.Needs = lineage.SortReads(append(a.out.Needs, others...))
 	}
