@@ -98,6 +98,15 @@ func movesFor(root string, graphs []*Graph) []Move {
 
 func combineOrigins(root string, graphs []*Graph, moves []Move) Origin {
 	origin := Origin{Root: root, Dialect: graphs[0].Dialect, Target: graphs[0].Target, Files: map[string]string{}, ScriptNames: map[string]*Names{}}
+	for _, g := range graphs {
+		for _, other := range g.Neighbours {
+			isSame := func(known *Graph) bool { return known.Root == other.Root && known.Project == other.Project }
+			if !slices.ContainsFunc(graphs, isSame) && !slices.ContainsFunc(origin.Neighbours, isSame) {
+				origin.Neighbours = append(origin.Neighbours, other)
+			}
+		}
+	}
+	origin.Policies = graphs[0].Policies
 	someNamed := slices.ContainsFunc(graphs, func(g *Graph) bool { return g.Named != nil })
 	if someNamed {
 		origin.Named = []string{}

@@ -48,9 +48,11 @@ type Origin struct {
 	Files map[string]string
 	// Faults are what a check adds for a dbt project: those of hooks, settings and tests, and what dbt would refuse.
 	Faults []Diagnostic
-	// Policies are those of headwater.yml.
+	// Policies are those of headwater.yml. Projects that are scanned together list those of all, in one order.
 	Policies []Policy
-	About    About
+	// Neighbours are the graphs of the other projects that were scanned with this one, from which marks may come.
+	Neighbours []*Graph
+	About      About
 	// Whole is the graph that this one was narrowed from, if it was.
 	Whole *Graph
 	// ScriptNames holds the names in each script and schema file, and in the hooks of dbt_project.yml, by path, in a scan that asks for them.

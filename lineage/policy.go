@@ -8,6 +8,8 @@ type Policy struct {
 	Mark, NeverIn string
 	// ClearedBy are the functions and macros whose result does not carry the mark.
 	ClearedBy []string
+	// Foreign marks one that only another project of the scan has. It is here for its functions to be followed, and guards nothing.
+	Foreign bool
 }
 
 // Policies is a set of a scan's policies, with a bit for the position of each.

@@ -112,7 +112,7 @@ func (s *scan) openCatalog() (*declarations, error) {
 	d := &declarations{read: map[string]bool{}, catalog: catalog.New(resolve.Options{
 		Dialect: s.dialect, OmitCountArgument: s.OmitCountArgument, Detail: s.Detail, ResultSets: s.ResultSets, Digests: s.Digests, Names: s.Names,
 		Unfinished: s.unfinished,
-		Clearers:   lineage.ClearersOf(s.Config.PlainPolicies()),
+		Clearers:   lineage.ClearersOf(s.policies()),
 	}, s.SearchPath)}
 	if s.Catalog != "" {
 		d.read[s.Files.Real(s.absolute(s.Catalog))] = true
@@ -132,7 +132,7 @@ func (s *scan) use(d *declarations) {
 	s.origin.Dialect, s.diagnostics = s.dialect.Name, append(s.diagnostics, d.diagnostics...)
 	s.origin.ScriptNames = d.names
 	s.noteExcluded()
-	s.origin.Policies = s.Config.PlainPolicies()
+	s.origin.Policies = s.policies()
 	if len(d.schemas) > 0 {
 		s.origin.Files = maps.Clone(s.origin.Files)
 	}

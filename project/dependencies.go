@@ -89,7 +89,11 @@ func (s *Snapshot) OnTarget(ctx context.Context, name string, sharing *Snapshot)
 	if _, inProfile := s.Targets(); slices.Contains(inProfile, name) {
 		options.Target = name
 	}
-	return sharing.Rescan(ctx, options)
+	other, err := sharing.Rescan(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return other.beside(s.Graph.Neighbours), nil
 }
 
 func quotedJSON(text string) string {

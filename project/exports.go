@@ -91,6 +91,8 @@ var errNoManifest = errors.New("it is not the manifest.json that dbt writes")
 type manifestFile struct {
 	project string
 	*exports
+	// documented holds its models with the tags and meta of their columns, and no lineage.
+	documented *lineage.Graph
 }
 
 // listedModel is a node of a manifest.json.
@@ -112,7 +114,10 @@ type listedModel struct {
 }
 
 // listedColumns are a model's documented columns, in their order.
-type listedColumns []manifest.Column
+type listedColumns struct {
+	columns []manifest.Column
+	notes   []lineage.DocumentedColumn
+}
 
 // UnmarshalJSON reads an object whose keys are the columns' names.
 func (l *listedColumns) UnmarshalJSON(data []byte) error {
@@ -124,6 +129,8 @@ func (l *listedColumns) UnmarshalJSON(data []byte) error {
 		var column struct {
 			DataType string `json:"data_type"`
 			Quote    bool
+			Tags     []string
+			Meta     map[string]any
 		}
 		name, err := decoder.Token()
 		if err == nil {
@@ -132,7 +139,8 @@ func (l *listedColumns) UnmarshalJSON(data []byte) error {
 		if err != nil {
 			return err
 		}
-		*l = append(*l, manifest.Column{Name: fmt.Sprint(name), DataType: column.DataType, Quoted: column.Quote})
+		l.columns = append(l.columns, manifest.Column{Name: fmt.Sprint(name), DataType: column.DataType, Quoted: column.Quote})
+		l.notes = append(l.notes, lineage.DocumentedColumn{Name: fmt.Sprint(name), Notes: lineage.Notes{Tags: column.Tags, Meta: column.Meta}})
 	}
 	return nil
 }
@@ -176,6 +184,7 @@ func (s *scan) readManifest(path string) (*manifestFile, error) {
 		}
 	}
 	e := &exports{dialect: d.Name, tables: map[string]*resolve.Table{}}
+	var documented []*lineage.Node
 	for _, id := range slices.Sorted(maps.Keys(document.Nodes)) {
 		n := document.Nodes[id]
 		if n.Type != "model" || n.Package != document.Metadata.Project {
@@ -186,8 +195,21 @@ func (s *scan) readManifest(path string) (*manifestFile, error) {
 			Relation: dbt.Name{Database: n.Database, Schema: n.Schema, Identifier: n.Alias}, Ephemeral: n.Config.Materialized == "ephemeral",
 		}
 		e.models, e.tables[id] = append(e.models, model), n.table(id, catalog[id], document.Metadata.Adapter, d)
+		documented = append(documented, &lineage.Node{
+			ID: id, Kind: lineage.Model, Name: n.Name, Status: lineage.OK, Resource: &lineage.Resource{Documented: n.Columns.notes},
+			Derivation: lineage.Derivation{Columns: columnsNamed(e.tables[id])},
+		})
 	}
-	return &manifestFile{document.Metadata.Project, e}, nil
+	origin := lineage.Origin{Root: filepath.Dir(path), Project: document.Metadata.Project}
+	return &manifestFile{document.Metadata.Project, e, lineage.Merge(documented, nil, origin)}, nil
+}
+
+func columnsNamed(table *resolve.Table) []lineage.Column {
+	columns := make([]lineage.Column, len(table.Columns))
+	for i, c := range table.Columns {
+		columns[i].Name = c.Name
+	}
+	return columns
 }
 
 func catalogBeside(manifest string) string {
@@ -199,7 +221,7 @@ func (n *listedModel) table(id string, catalogued describedTable, adapterName st
 	ad, contract := adapter.For(d.Name), n.Config.Contract
 	switch {
 	case contract.Enforced:
-		return resolve.DeclareTable(id, adapter.ListColumns(n.Columns, func(spelt string) *datatype.Type {
+		return resolve.DeclareTable(id, adapter.ListColumns(n.Columns.columns, func(spelt string) *datatype.Type {
 			if contract.AliasTypes == nil || *contract.AliasTypes {
 				spelt = dbt.TranslateType(adapterName, spelt)
 			}
@@ -208,7 +230,7 @@ func (n *listedModel) table(id string, catalogued describedTable, adapterName st
 	case len(catalogued.Columns) > 0:
 		return resolve.DeclareTable(id, catalogued.declared(ad, false), false, d)
 	}
-	return resolve.DeclareTable(id, adapter.ListColumns(n.Columns, ad.Documented), true, d)
+	return resolve.DeclareTable(id, adapter.ListColumns(n.Columns.columns, ad.Documented), true, d)
 }
 
 // readManifests gives the files that the options name, by absolute path. It takes over those that have not changed.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"headwater/lineage"
 	"headwater/project/internal/manifest"
 )
 
@@ -23,6 +24,9 @@ type Footprint struct {
 	Extensions []string
 	// Projects names the other dbt projects that it depends on.
 	Projects []string
+
+	// policies are those of its headwater.yml.
+	policies []lineage.Policy
 }
 
 // Survey finds a scan's footprint, at a small part of the cost of the scan.
@@ -32,11 +36,11 @@ func Survey(ctx context.Context, options Options) (*Footprint, error) {
 		return nil, err
 	}
 	if in.root == "" || !isProject(s.Files, in.root) {
-		return &Footprint{Paths: in.named, Extensions: s.extensions()}, nil
+		return &Footprint{Paths: in.named, Extensions: s.extensions(), policies: s.Config.PlainPolicies()}, nil
 	}
 	found, err := manifest.Survey(ctx, s.manifestOptions(in))
 	return &Footprint{
 		Project: in.root, Name: found.Name, Profile: found.Profile, Packages: found.Packages,
-		Paths: found.Paths, Projects: found.Projects, Extensions: slices.Clone(looseExtensions),
+		Paths: found.Paths, Projects: found.Projects, Extensions: slices.Clone(looseExtensions), policies: s.Config.PlainPolicies(),
 	}, err
 }

@@ -19,6 +19,7 @@ func (s *scan) scanProject(ctx context.Context, in *inputs, past *history) (*Sna
 		return nil, err
 	}
 	others := s.peers.withManifests(manifests)
+	s.origin.Neighbours = documentedIn(manifests)
 	loading := s.manifestOptions(in)
 	loading.Peers = others.models()
 	var earlier *analysis.Results
@@ -44,7 +45,7 @@ func (s *scan) scanProject(ctx context.Context, in *inputs, past *history) (*Sna
 	}
 	s.origin.Target, s.origin.Choices, s.origin.About = m.ShownTarget, m.Choices, m.About
 	if earlier != nil && (earlier.Dialect.Name != s.dialect.Name || earlier.Dialect.Relative != s.dialect.Relative ||
-		!reflect.DeepEqual(past.earlier.Graph.Policies, s.Config.PlainPolicies())) {
+		!reflect.DeepEqual(past.earlier.Graph.Policies, s.policies())) {
 		earlier = nil
 	}
 	snapshot := &Snapshot{Config: s.Config, options: s.Options, manifests: manifests}

@@ -82,6 +82,8 @@ type Options struct {
 	evidence *evidence.Finding
 	// peers is nil until the other projects have been looked for.
 	peers peers
+	// sharedPolicies, if set, are those of all the projects that are scanned together.
+	sharedPolicies []lineage.Policy
 	// given is set once the options are settled, to those that they were before.
 	given *Options
 }

@@ -67,6 +67,9 @@ func scanLinked(ctx context.Context, parts []Options, pasts []*history) ([]*Snap
 		}
 	}
 	m.addUpstream()
+	if err := m.sharePolicies(); err != nil {
+		return nil, err
+	}
 	for _, each := range m.members {
 		if err := m.start(each); err != nil {
 			return nil, err
@@ -96,8 +99,8 @@ func (m *mesh) snapshots(asked int) (snapshots []*Snapshot) {
 			snapshots = append(snapshots, each.snapshot)
 		}
 	}
-	first := *snapshots[0]
-	first.upstream, snapshots[0] = snapshots[asked:], &first
+	snapshots = introduce(snapshots)
+	snapshots[0].upstream = snapshots[asked:]
 	return snapshots[:asked:asked]
 }
 

@@ -20,8 +20,11 @@ func (c *checker) policies() {
 	if len(c.graph.Policies) == 0 || !c.config.enables(CodePolicy) {
 		return
 	}
-	all := marks.In(c.graph)
+	all := marks.Across(c.graph)
 	for i, policy := range c.graph.Policies {
+		if policy.Foreign {
+			continue
+		}
 		if all.Marked(policy.Mark) == nil {
 			c.idlePolicy(policy, "no column has the mark "+policy.Mark)
 			continue
@@ -29,16 +32,24 @@ func (c *checker) policies() {
 		// NewConfig has refused one that does not parse.
 		selector, _ := parseNeverIn(policy.NeverIn)
 		chosen, unmatched := selector.Apply(c.graph)
+		for _, other := range c.graph.Neighbours {
+			// Projects may share one headwater.yml.
+			if _, unmatchedThere := selector.Apply(other); unmatchedThere == nil {
+				unmatched = nil
+			}
+		}
 		for _, complaint := range unmatched {
 			c.idlePolicy(policy, complaint)
 		}
-		isForbidden := func(id string) bool { return chosen.Node(id) != nil && !chosen.Node(id).Context }
+		isForbidden := func(id string) bool {
+			return chosen.Node(id) != nil && !chosen.Node(id).Context && !chosen.Node(id).StandIn
+		}
 		carriers := all.Spread(policy.Mark, all.Marked(policy.Mark), 1<<i)
 		reported, breaches := map[lineage.ColumnID]bool{}, map[string]bool{}
 		for _, carrier := range carriers {
 			if isForbidden(carrier.Node) && !reported[carrier.ColumnID] {
 				reported[carrier.ColumnID], breaches[carrier.Node] = true, true
-				c.breach(policy, carrier)
+				c.breach(policy, carrier, all.Graph())
 			}
 		}
 		for id, blamed := range all.MayHold(carriers) {
@@ -57,10 +68,10 @@ func (c *checker) idlePolicy(policy lineage.Policy, why string) {
 	})
 }
 
-func (c *checker) breach(policy lineage.Policy, carrier *marks.Carrier) {
+func (c *checker) breach(policy lineage.Policy, carrier *marks.Carrier, followedIn *lineage.Graph) {
 	var path []string
 	for _, step := range carrier.Path() {
-		path = append(path, strings.TrimSuffix(c.graph.Node(step.Node).Name+"."+step.Column+"."+step.Field, "."))
+		path = append(path, strings.TrimSuffix(followedIn.Node(step.Node).Name+"."+step.Column+"."+step.Field, "."))
 	}
 	n, verb := c.graph.Node(carrier.Node), "carries"
 	if carrier.Unsure {

@@ -30,14 +30,48 @@ type Marks struct {
 	// notes are those of the columns that have tags or meta, and marked the columns that have each mark.
 	notes  map[lineage.ColumnID]*lineage.Notes
 	marked map[string][]lineage.FieldID
-	// index and twins are made on first use. Twins are the nodes that name another's relation.
+	// doubted holds those of the marked that stand in for another project's, and only may carry the mark.
+	doubted map[marking]bool
+	// index is made on first use.
 	index *lineage.Index
-	twins map[string][]*lineage.Node
 }
 
-// In finds the marks of a graph.
+type marking struct {
+	mark string
+	lineage.FieldID
+}
+
+// In finds the marks of a graph. A column of another project's model counts as marked if it carries the mark there.
 func In(g *lineage.Graph) *Marks {
-	m := &Marks{graph: g, notes: map[lineage.ColumnID]*lineage.Notes{}, marked: map[string][]lineage.FieldID{}}
+	m := writtenIn(g)
+	isStandIn := func(n *lineage.Node) bool { return n != nil && n.StandIn }
+	if g.Neighbours == nil || !slices.ContainsFunc(g.Nodes, isStandIn) {
+		return m
+	}
+	all := Across(g)
+	for mark, marked := range all.marked {
+		for _, c := range all.Spread(mark, marked, all.policiesOn(mark)) {
+			if n := g.Node(c.Node); isStandIn(n) && n.Column(c.Column) != nil {
+				m.marked[mark], m.doubted[marking{mark, c.FieldID}] = append(m.marked[mark], c.FieldID), c.Unsure
+			}
+		}
+	}
+	return m
+}
+
+// Across finds the marks of a graph and of its neighbours, to be followed through all of them.
+func Across(g *lineage.Graph) *Marks {
+	if !slices.ContainsFunc(g.Neighbours, func(other *lineage.Graph) bool { return len(writtenIn(other).marked) > 0 }) {
+		return writtenIn(g)
+	}
+	return writtenIn(lineage.Combine(g.Root, append([]*lineage.Graph{g}, g.Neighbours...)).Graph)
+}
+
+// Graph is the one that the marks are followed in.
+func (m *Marks) Graph() *lineage.Graph { return m.graph }
+
+func writtenIn(g *lineage.Graph) *Marks {
+	m := &Marks{graph: g, doubted: map[marking]bool{}, notes: map[lineage.ColumnID]*lineage.Notes{}, marked: map[string][]lineage.FieldID{}}
 	for _, n := range g.Nodes {
 		for i := 0; n.Resource != nil && i < len(n.Resource.Documented); i++ {
 			entry := &n.Resource.Documented[i]
@@ -100,7 +134,7 @@ func (c *Carrier) Path() (path []lineage.FieldID) {
 func (m *Marks) Spread(mark string, from []lineage.FieldID, policies lineage.Policies) []*Carrier {
 	var found, pending, unsure []*Carrier
 	for _, id := range from {
-		pending = append(pending, &Carrier{FieldID: id})
+		pending = append(pending, &Carrier{FieldID: id, Unsure: m.doubted[marking{mark, id}]})
 	}
 	for met := map[lineage.FieldID]bool{}; len(pending)+len(unsure) > 0; pending = pending[1:] {
 		if len(pending) == 0 {
@@ -124,12 +158,7 @@ func (m *Marks) Spread(mark string, from []lineage.FieldID, policies lineage.Pol
 
 func (m *Marks) stepsFrom(c *Carrier, policies lineage.Policies) (steps []*Carrier) {
 	if m.index == nil {
-		m.index, m.twins = lineage.NewIndex(m.graph), map[string][]*lineage.Node{}
-		for _, n := range m.graph.Nodes {
-			if n.SameAs != "" {
-				m.twins[n.SameAs] = append(m.twins[n.SameAs], n)
-			}
-		}
+		m.index = lineage.NewIndex(m.graph)
 	}
 	for _, link := range m.index.FieldUses(c.FieldID) {
 		n := m.graph.Node(link.To.Node)
@@ -139,7 +168,7 @@ func (m *Marks) stepsFrom(c *Carrier, policies lineage.Policies) (steps []*Carri
 		mayBeCleared := n.MayClear&policies != 0 && link.Subtype != lineage.Identity
 		steps = append(steps, &Carrier{link.To, c, c.Unsure || link.Guess || n.Status != lineage.OK || mayBeCleared})
 	}
-	for _, twin := range m.twins[c.Node] {
+	for _, twin := range m.graph.Aliases(c.Node) {
 		if column := twin.Column(c.Column); column != nil {
 			steps = append(steps, &Carrier{lineage.FieldID{ColumnID: lineage.ColumnID{Node: twin.ID, Column: column.Name}, Field: c.Field}, c, c.Unsure})
 		}
@@ -185,18 +214,21 @@ type Ancestor struct {
 	Unsure bool
 }
 
+func (m *Marks) policiesOn(mark string) (policies lineage.Policies) {
+	for i, policy := range m.graph.Policies {
+		if policy.Mark == mark {
+			policies |= 1 << i
+		}
+	}
+	return policies
+}
+
 // Carried gives each column's marked ancestors. What every policy on a mark takes to clear it, clears it here.
 func (m *Marks) Carried() map[lineage.ColumnID][]Ancestor {
 	carried := map[lineage.ColumnID][]Ancestor{}
 	for _, mark := range m.Names() {
-		var policies lineage.Policies
-		for i, policy := range m.graph.Policies {
-			if policy.Mark == mark {
-				policies |= 1 << i
-			}
-		}
 		for _, origin := range m.marked[mark] {
-			for _, c := range m.Spread(mark, []lineage.FieldID{origin}, policies) {
+			for _, c := range m.Spread(mark, []lineage.FieldID{origin}, m.policiesOn(mark)) {
 				list := carried[c.ColumnID]
 				at := slices.IndexFunc(list, func(a Ancestor) bool { return a.FieldID == origin })
 				switch {
