@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // EdgeType says whether an input's values end up in the output, or only steer it.
@@ -128,7 +129,7 @@ func (e Edge) Then(next Edge) (joined Edge, ok bool) {
 // SortEdges puts edges in their one order and drops repeats. The full build's edge takes
 // the place of the same one from elsewhere, and a certain edge that of a guess.
 func SortEdges(edges []Edge) []Edge {
-	if len(edges) < 2 {
+	if isAscending(edges, (*Edge).compare) {
 		return edges
 	}
 	slices.SortFunc(edges, func(a, b Edge) int {
@@ -142,6 +143,9 @@ func SortEdges(edges []Edge) []Edge {
 
 // edgesNotIn gives those of some edges that a sorted list lacks, marked with what gives them.
 func edgesNotIn(sorted, edges []Edge, via Via) (lacking []Edge) {
+	if slices.Equal(sorted, edges) {
+		return nil
+	}
 	for _, e := range edges {
 		if _, found := slices.BinarySearchFunc(sorted, e, compareEdges); !found {
 			e.Via = via
@@ -151,14 +155,30 @@ func edgesNotIn(sorted, edges []Edge, via Via) (lacking []Edge) {
 	return lacking
 }
 
-func compareEdges(a, b Edge) int {
-	if a.Node != b.Node {
-		return cmp.Compare(a.Node, b.Node)
+func compareEdges(a, b Edge) int { return a.compare(&b) }
+
+func (e *Edge) compare(other *Edge) int {
+	switch {
+	case e.Node != other.Node:
+		return strings.Compare(e.Node, other.Node)
+	case e.Column != other.Column:
+		return strings.Compare(e.Column, other.Column)
+	case e.Type != other.Type:
+		return cmp.Compare(e.Type, other.Type)
+	case e.Subtype != other.Subtype:
+		return cmp.Compare(e.Subtype, other.Subtype)
 	}
-	if a.Column != b.Column {
-		return cmp.Compare(a.Column, b.Column)
+	return cmp.Or(strings.Compare(e.Field, other.Field), cmp.Compare(e.Cleared, other.Cleared))
+}
+
+// isAscending reports whether a list is in order and has no repeats, as most are that are to be sorted.
+func isAscending[T any](list []T, compare func(a, b *T) int) bool {
+	for i := 1; i < len(list); i++ {
+		if compare(&list[i-1], &list[i]) >= 0 {
+			return false
+		}
 	}
-	return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Subtype, b.Subtype), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Cleared, b.Cleared))
+	return true
 }
 
 func compareBools(a, b bool) int {
@@ -193,13 +213,19 @@ type Prerequisite struct {
 
 // SortReads puts reads in their one order, and keeps the firmest of each column's.
 func SortReads(reads []Read) []Read {
+	if isAscending(reads, (*Read).compareColumns) {
+		return reads
+	}
 	slices.SortStableFunc(reads, compareReads)
 	return slices.CompactFunc(reads, sameColumn)
 }
 
-// MergeReads is SortReads for two lists that it has given. It changes neither, and gives the first if both list the same.
+// MergeReads is SortReads for two lists that it has given. It changes neither, and gives the first if the second adds nothing.
 func MergeReads(first, second []Read) []Read {
-	if slices.EqualFunc(first, second, func(a, b Read) bool { return compareReads(a, b) == 0 }) {
+	if !slices.ContainsFunc(second, func(r Read) bool {
+		at, found := slices.BinarySearchFunc(first, r, func(a, b Read) int { return a.compareColumns(&b) })
+		return !found || compareReads(first[at], r) > 0
+	}) {
 		return first
 	}
 	merged := make([]Read, 0, len(first)+len(second))
@@ -215,10 +241,14 @@ func MergeReads(first, second []Read) []Read {
 }
 
 func compareReads(a, b Read) int {
-	if a.Node != b.Node {
-		return cmp.Compare(a.Node, b.Node)
+	return cmp.Or(a.compareColumns(&b), compareBools(a.Guess, b.Guess), compareBools(a.Positional, b.Positional))
+}
+
+func (r *Read) compareColumns(other *Read) int {
+	if r.Node != other.Node {
+		return strings.Compare(r.Node, other.Node)
 	}
-	return cmp.Or(cmp.Compare(a.Column, b.Column), compareBools(a.Guess, b.Guess), compareBools(a.Positional, b.Positional))
+	return strings.Compare(r.Column, other.Column)
 }
 
 func sameColumn(a, b Read) bool { return a.Node == b.Node && a.Column == b.Column }

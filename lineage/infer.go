@@ -141,8 +141,11 @@ func (in *inference) respell(at int) {
 func (in *inference) listTwins(reads []Read) {
 	for _, read := range reads {
 		at, names := in.find(read.Node)
+		if names == nil {
+			continue
+		}
 		lower := strings.ToLower(read.Column)
-		if names == nil || lower == read.Column || !slices.ContainsFunc(reads, func(other Read) bool { return other.Node == read.Node && other.Column == lower }) {
+		if lower == read.Column || !slices.ContainsFunc(reads, func(other Read) bool { return other.Node == read.Node && other.Column == lower }) {
 			continue
 		}
 		for _, name := range []string{read.Column, lower} {

@@ -86,7 +86,12 @@ func (b *binder) edgesTo(v *vertex, doubted func(*doubt)) []lineage.Edge {
 		return true
 	})
 	// Links are far smaller than edges, and leave those little to sort.
-	slices.SortFunc(ends, func(x, y link) int { return compareLeaves(x.from, y.from) })
+	slices.SortFunc(ends, func(x, y link) int {
+		if x.from == y.from {
+			return usageOrder[x.usage] - usageOrder[y.usage]
+		}
+		return compareLeaves(x.from, y.from)
+	})
 	edges := slices.Grow([]lineage.Edge(nil), len(ends))
 	for _, end := range ends {
 		edges = append(edges, end.edge(end.from.node, end.from.name))

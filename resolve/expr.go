@@ -145,7 +145,7 @@ func (b *binder) literal(e *syntax.Literal, u use) value {
 	}
 	d := word(e.Text).thenNumber(uint64(e.Kind))
 	// A prefix such as r or e says what a backslash means.
-	if strings.Contains(e.Text, `\`) {
+	if e.Kind == syntax.String && strings.Contains(e.Text, `\`) {
 		d = d.thenText(strings.ToLower(b.text.SQL[e.Start : e.Start+1]))
 	}
 	v := result(d)

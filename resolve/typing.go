@@ -137,7 +137,10 @@ func (b *binder) castType(e *syntax.Cast, height int) *datatype.Type {
 	if e.Try {
 		name = "try_cast"
 	}
-	if b.rules.Operator("typed literal") != nil && e.End == e.Value.Range().End {
+	if e.End == e.Value.Range().End && b.rules.Operator("typed literal") != nil {
+		if !to.Certain() {
+			return nil
+		}
 		return b.construct("typed literal", types.Value(to), operands.typed[0])
 	}
 	if to != nil && b.rules.Operator(name) != nil {

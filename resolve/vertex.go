@@ -155,6 +155,18 @@ var composed = func() (table [blocked][blocked]usage) {
 	return table
 }()
 
+// usageOrder gives each one's place among the edges from one column.
+var usageOrder = func() (order [blocked]int) {
+	var edges []lineage.Edge
+	for _, subtype := range subtypes {
+		edges = append(edges, lineage.NewEdge("", "", subtype))
+	}
+	for at, edge := range lineage.SortEdges(edges) {
+		order[slices.Index(subtypes[:], edge.Subtype)] = at
+	}
+	return order
+}()
+
 func (u usage) then(next usage) usage { return composed[u][next] }
 
 func (u usage) isDirect() bool { return u <= asAggregation }

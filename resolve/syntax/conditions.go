@@ -1,18 +1,20 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
-// This file reads a text that is another's but for some conditions, without parsing the rest again.
+// This file reads a text that is another's but for some conditions, without reading the rest again.
 
-// conditionPlace is where a SELECT's WHERE clause or a join's ON condition stands. A WHERE that is absent has an empty one.
+// conditionPlace is where a SELECT's WHERE clause or a join's ON condition stands.
 type conditionPlace struct {
 	// of is a *Select or a *Join.
 	of Node
-	// from and to are the positions of its first token, and of the one after its last.
-	from, to int
-	// before is where the token before it ends, last where its own last token does, and next is the token after it.
-	before, last int32
-	next         token
+	// Span runs from the end of the token before it to that of its own last. It is empty for a WHERE that is absent.
+	Span
+	// next is the token after it.
+	next Span
 }
 
 // Condition is a WHERE or an ON as another text has it.
@@ -28,10 +30,11 @@ func (p *parser) noteCondition(of Node, from int) {
 	if p.kept {
 		return
 	}
-	for len(p.conditions) > 0 && p.conditions[len(p.conditions)-1].from >= from {
+	at := Span{p.tokens[from-1].end, p.tokens[p.pos-1].end}
+	for len(p.conditions) > 0 && p.conditions[len(p.conditions)-1].Start >= at.Start {
 		p.conditions = p.conditions[:len(p.conditions)-1]
 	}
-	p.conditions = append(p.conditions, conditionPlace{of, from, p.pos, p.tokens[from-1].end, p.tokens[p.pos-1].end, *p.tok})
+	p.conditions = append(p.conditions, conditionPlace{of, at, Span{p.tok.start, p.tok.end}})
 }
 
 // ChangedConditions gives the conditions in which another text differs from a borrowed
@@ -41,71 +44,88 @@ func (s *Script) ChangedConditions(text string) (changed []Condition, ok bool) {
 	if first == nil || len(text) > maxReread || !first.isPlain(first.text) || !first.isPlain(text) {
 		return nil, false
 	}
-	places := first.conditions
-	src := source{text: text, lower: lowerASCII(text), grammar: first.grammar, backslash: first.backslash}
-	p := &parser{nodes: first.nodes, source: src, script: &Script{}, variables: wordSet{}}
 	// The places that reading the new conditions notes must not overwrite these.
+	places := first.conditions
 	first.conditions = nil
-	p.run(func(p *parser) []Statement {
-		p.attempt(func() { changed, ok = p.conditionsUnlike(first, places) })
-		return nil
-	})
-	first.conditions = places
-	return changed, ok
+	defer func() { first.conditions = places }()
+
+	// The texts agree up to these offsets. Both are at the start of a token, or the end of one.
+	here, there := leadingSpace(first.text), leadingSpace(text)
+	for _, place := range places {
+		start := max(int(place.Start), here)
+		if start > int(place.next.Start) || !strings.HasPrefix(text[there:], first.text[here:start]) {
+			return nil, false
+		}
+		there += start - here
+		if here = int(place.next.Start); place.next.End > place.next.Start && strings.HasPrefix(text[there:], first.text[start:place.next.End]) {
+			there += here - start
+			continue
+		}
+		found, readable := first.conditionIn(text, there, place)
+		if !readable {
+			return nil, false
+		}
+		if strings.TrimSpace(text[there:found.end]) != strings.TrimSpace(first.text[start:max(start, int(place.End))]) {
+			changed = append(changed, Condition{place.of, found.value})
+		}
+		if there = found.next; place.next.End == place.next.Start && found.endsText {
+			return changed, true
+		}
+	}
+	return changed, strings.TrimRightFunc(text[there:], unicode.IsSpace) == strings.TrimRightFunc(first.text[here:], unicode.IsSpace)
 }
+
+func leadingSpace(text string) int { return len(text) - len(strings.TrimLeft(text, " \t\n")) }
 
 // isPlain reports whether a text is read in one way, whatever stands elsewhere in it.
 func (s *source) isPlain(text string) bool {
 	return !s.grammar.EitherQuoting && !s.grammar.KeywordNames && (s.backslash || !strings.Contains(text, `\'`))
 }
 
-func (p *parser) conditionsUnlike(first *parser, places []conditionPlace) (changed []Condition, ok bool) {
-	at, offset := 0, first.extent.Start
-	for _, place := range places {
-		if place.from < at || place.from > at && !p.passSame(first.text[offset:place.before], place.from-at) {
-			return nil, false
-		}
-		at, offset = place.to, place.next.start
-		start, count := p.pos, place.to-place.from
-		written := strings.TrimSpace(first.text[place.before:place.last])
-		next := first.text[place.next.start:place.next.end]
-		if (count == 0 || p.passSame(written, count)) && p.text[p.tok.start:p.tok.end] == next {
-			continue
-		}
-		p.seek(start)
-		condition, readable := p.conditionAt(place)
-		if !readable {
-			return nil, false
-		}
-		if p.pos-start != count || count > 0 && p.text[p.tokens[start].start:p.tokens[p.pos-1].end] != written {
-			changed = append(changed, condition)
-		}
-	}
-	rest := first.tokenCount - at
-	return changed, (rest == 0 || p.passSame(first.text[offset:first.extent.End], rest)) && p.tok.kind == endOfText && len(p.script.Skipped) == 0
+// foundCondition is what another text has in a condition's place.
+type foundCondition struct {
+	value Expr
+	// end is where it ends, and next where the token after it starts.
+	end, next int
+	endsText  bool
 }
 
-// passSame passes over some tokens, if they are written just so.
-func (p *parser) passSame(written string, count int) bool {
-	if p.pos+count >= len(p.tokens) || p.text[p.tok.start:p.tokens[p.pos+count-1].end] != written {
-		return false
+// conditionIn reads what another text has at an offset, in the place of one of this parser's conditions.
+func (p *parser) conditionIn(text string, from int, place conditionPlace) (found foundCondition, ok bool) {
+	if from < len(text) && isWordByte(text[from]|' ') && isWordByte(text[from-1]|' ') {
+		return found, false
 	}
-	p.advance(count)
-	return true
+	// Only a part of the text is split into tokens, which must hold all that the parser may look ahead to.
+	const room, lookAhead = 256, 6
+	for size := int(place.End-place.Start) + room; ; size *= 4 {
+		part := text[from:min(from+size, len(text))]
+		isRest := from+len(part) == len(text)
+		src := source{text: part, lower: lowerASCII(part), grammar: p.grammar, backslash: p.backslash}
+		reader := &parser{nodes: p.nodes, source: src, base: int32(from), script: &Script{}, variables: wordSet{}}
+		reader.run(func(r *parser) []Statement {
+			mistake := r.attempt(func() { found.value, ok = r.conditionAt(place) })
+			ok = ok && mistake == nil && len(r.script.Skipped) == 0 && (isRest || r.peekToken(lookAhead).kind != endOfText)
+			found.end, found.next, found.endsText = from, int(r.start()), r.tok.kind == endOfText
+			if r.pos > 0 {
+				found.end = int(r.span(0).End)
+			}
+			return nil
+		})
+		if ok || isRest {
+			return found, ok
+		}
+	}
 }
 
-// conditionAt reads what this text has in a place of the first.
-func (p *parser) conditionAt(place conditionPlace) (c Condition, ok bool) {
-	c.Of = place.of
+func (p *parser) conditionAt(place conditionPlace) (value Expr, ok bool) {
 	s, isSelect := place.of.(*Select)
 	switch {
-	case isSelect && place.from == place.to && s.Where != nil:
+	case isSelect && place.Start == place.End && s.Where != nil:
 		// Its WHERE stands elsewhere.
-		return c, false
+		return nil, false
 	case !isSelect || p.accept("where"):
-		c.Value = p.condition()
-		return c, true
+		return p.condition(), true
 	}
 	// With no WHERE before it, another word could be an alias or a join.
-	return c, p.tok.kind == endOfText || p.word == ")" || p.atAny("union", "intersect", "except", "having") || p.atAny("group", "order") && p.peek(1) == "by"
+	return nil, p.tok.kind == endOfText || p.atAny(")", "union", "intersect", "except", "having") || p.atAny("group", "order") && p.peek(1) == "by"
 }

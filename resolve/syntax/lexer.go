@@ -115,7 +115,7 @@ func (l *lexer) skipSpace() {
 	for l.pos < len(l.text) {
 		switch c := l.text[l.pos]; {
 		case c == ' ':
-			l.pos = l.skipWhile(l.pos+1, func(c byte) bool { return c == ' ' })
+			l.pos = pastSpaces(l.text, l.pos+1)
 		case c == '\n' || c == '\r':
 			l.pos++
 			l.startsLine = true
@@ -131,6 +131,16 @@ func (l *lexer) skipSpace() {
 			return
 		}
 	}
+}
+
+func pastSpaces(text string, i int) int {
+	for i+4 <= len(text) && text[i:i+4] == "    " {
+		i += 4
+	}
+	for i < len(text) && text[i] == ' ' {
+		i++
+	}
+	return i
 }
 
 // wideSpace is the size of the non-ASCII space or byte order mark that starts text, or 0.
@@ -211,13 +221,30 @@ func (s *source) skipWhile(i int, in func(byte) bool) int {
 }
 
 func (l *lexer) scan() {
-	c, next := l.lower[l.pos], l.byteAt(l.pos+1)
-	switch {
+	switch c := l.lower[l.pos]; {
 	case l.atDelimiter():
 		l.endBatch(l.pos + len(l.delimiter))
 	case isLetter(c):
 		l.scanWord()
-	case isDigit(c), c == '.' && isDigit(next) && !l.touchesOperand():
+	case c == ',':
+		l.emit(symbolToken, l.pos+1)
+	case c == '(':
+		l.open = append(l.open, int32(len(l.tokens)))
+		l.emit(symbolToken, l.pos+1)
+	case c == ')':
+		l.emit(symbolToken, l.pos+1)
+		l.closeParenthesis()
+	case isDigit(c):
+		l.scanNumber()
+	default:
+		l.scanByNext(c, l.byteAt(l.pos+1))
+	}
+}
+
+// scanByNext scans a token whose first byte does not tell its kind.
+func (l *lexer) scanByNext(c, next byte) {
+	switch {
+	case c == '.' && isDigit(next) && !l.touchesOperand():
 		l.scanNumber()
 	case c == '\'', c == '"' && l.grammar.DoubleQuotedStrings:
 		l.scanString(l.pos, l.backslash || l.inHiveDDL())
@@ -253,10 +280,18 @@ func (l *lexer) continuesTemporaryName(next byte) bool {
 	return isLetter(next) || next == '#' && l.grammar.FreeOperators != dialect.Always
 }
 
+// plainBytes are those that are a part of a word in any dialect.
+var plainBytes = func() (plain [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyz_0123456789" {
+		plain[c] = true
+	}
+	return plain
+}()
+
 func (l *lexer) wordEnd(i int) int {
 	for lower := l.lower; i < len(lower); i++ {
 		switch c := lower[i]; {
-		case c-'a' < 26, c == '_', isDigit(c):
+		case plainBytes[c]:
 		case c == 0 && isWordByte(l.byteAt(i+1)):
 		case c <= ' ':
 			return i
@@ -378,16 +413,8 @@ func (l *lexer) scanSymbol(c byte) {
 	if l.grammar.FreeOperators != dialect.Never {
 		size = max(size, l.freeOperator())
 	}
-	l.emit(symbolToken, l.pos+size)
-	switch c {
-	case '(':
-		l.open = append(l.open, int32(len(l.tokens)-1))
-	case ')':
-		l.closeParenthesis()
-	case ';':
-		if !l.inLogin() {
-			l.endStatement()
-		}
+	if l.emit(symbolToken, l.pos+size); c == ';' && !l.inLogin() {
+		l.endStatement()
 	}
 }
 

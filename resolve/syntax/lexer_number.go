@@ -28,11 +28,11 @@ func (l *lexer) scanNumber() {
 
 func (l *lexer) numberEnd() int {
 	if radix := l.byteAt(l.pos + 1); l.text[l.pos] == '0' && (radix == 'x' || radix == 'b' && isDigit(l.byteAt(l.pos+2))) {
-		end := l.skipWhile(l.pos+2, func(c byte) bool { return isDigit(c) || c-'a' < 6 })
+		end := l.skipWhile(l.pos+2, isHexDigit)
 		if l.hasPlaceholders && HasPlaceholder(l.lower[end:l.wordEnd(end)]) {
 			return end
 		}
-		return l.skipWhile(end, func(c byte) bool { return isDigit(c) || c-'a' < 6 || c == '_' })
+		return l.skipWhile(end, func(c byte) bool { return isHexDigit(c) || c == '_' })
 	}
 	end := l.digitsEnd(l.pos)
 	if next := l.byteAt(end + 1); l.byteAt(end) == '.' && next != '.' && (!isLetter(next) || l.exponentEnd(end+1) > end+1) {
@@ -40,6 +40,16 @@ func (l *lexer) numberEnd() int {
 	}
 	return l.exponentEnd(end)
 }
+
+// hexDigits is a table, as a branch on each digit of an address would be a guess.
+var hexDigits = func() (digits [256]bool) {
+	for _, c := range "0123456789abcdef" {
+		digits[c] = true
+	}
+	return digits
+}()
+
+func isHexDigit(c byte) bool { return hexDigits[c] }
 
 func (l *lexer) digitsEnd(i int) int {
 	for isDigit(l.byteAt(i)) || l.byteAt(i) == '_' && isDigit(l.byteAt(i+1)) {

@@ -25,9 +25,6 @@ type parser struct {
 	// base is the offset of the text in the script, when it is a routine's quoted body.
 	base   int32
 	script *Script
-	// extent runs from the first token to the last, and tokenCount counts them. They outlast the tokens.
-	extent     Span
-	tokenCount int
 
 	depth, chain int
 	afterSkipped int // the position just after the last skipped placeholder

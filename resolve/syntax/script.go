@@ -138,8 +138,6 @@ func (p *parser) run(read func(*parser) []Statement) []Statement {
 		return nil
 	}
 	p.tokens, p.afterSkipped = *buffer, -1
-	p.tokenCount = len(p.tokens) - 1
-	p.extent = Span{p.tokens[0].start, p.tokens[p.tokenCount].end}
 	if p.grammar.KeywordNames || p.grammar.EitherQuoting {
 		p.freeKeywords()
 	}

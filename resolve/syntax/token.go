@@ -95,20 +95,31 @@ func classify(lists map[wordClass]string) map[string]wordClass {
 	return classes
 }
 
-// classifiedShapes has a bit for the length of each word in wordClasses, by its
-// first and last letters. It spares most names a lookup.
-var classifiedShapes = func() (shapes [32][32]uint32) {
-	for word := range wordClasses {
-		shapes[word[0]%32][word[len(word)-1]%32] |= 1 << len(word)
+// classified holds wordClasses where a word's shape leads, or else in the next free slot. That spares each name a hash.
+var classified = func() (slots [2048]classifiedWord) {
+	for word, class := range wordClasses {
+		at := shapeOf(word)
+		for slots[at%len(slots)].word != "" {
+			at++
+		}
+		slots[at%len(slots)] = classifiedWord{word, class}
 	}
-	return shapes
+	return slots
 }()
 
+type classifiedWord struct {
+	word  string
+	class wordClass
+}
+
+func shapeOf(word string) int { return int(word[0])*131 + int(word[len(word)-1])*17 + len(word)*613 }
+
 func classOf(word string) wordClass {
-	if classifiedShapes[word[0]%32][word[len(word)-1]%32]&(1<<len(word)) == 0 {
-		return 0
+	for at := uint(shapeOf(word)); ; at++ {
+		if slot := &classified[at%uint(len(classified))]; slot.word == "" || slot.word == word {
+			return slot.class
+		}
 	}
-	return wordClasses[word]
 }
 
 // wordSet is a set of words in lower case.

@@ -70,8 +70,9 @@ func (e *encoder) newline() {
 	if e.compact || e.inlineFrom != 0 {
 		return
 	}
-	e.buf = append(e.buf, '\n')
-	for range e.depth {
+	const margin = "\n                "
+	e.buf = append(e.buf, margin[:min(1+2*e.depth, len(margin))]...)
+	for range e.depth - len(margin)/2 {
 		e.buf = append(e.buf, ' ', ' ')
 	}
 }
