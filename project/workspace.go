@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,6 +32,10 @@ type changes struct {
 // NewWorkspace makes a workspace that has read nothing yet. It takes no standard input.
 func NewWorkspace(options Options) *Workspace {
 	options.Stdin = nil
+	// The current folder has no name once it is deleted, though another may be made in its place.
+	if dir, err := filepath.Abs(options.Dir); err == nil {
+		options.Dir = dir
+	}
 	return &Workspace{options: options, updating: make(chan struct{}, 1), buffers: map[string]string{}}
 }
 

@@ -83,6 +83,7 @@ and a graph that follows any column from its sources to its exposures.`,
 	}
 	c.register(cmd)
 	cmd.Flag("output").Usage = "write to this `PATH` instead of " + defaultSiteFile + " or the folder " + defaultWikiFolder + "; - is standard output"
+	cmd.Flag("quiet").Usage = "print no warnings; the pages still have them"
 	addChoice(cmd, &c.format, "format", "f", "what to write", htmlFormat, wikiFormat)
 	cmd.Flags().BoolVar(&c.view.hideCTEs, "hide-ctes", false, "leave CTEs out of the site")
 	cmd.Flags().BoolVar(&c.serve, "serve", false, "serve the site on 127.0.0.1, and refresh it when a file is saved")
@@ -114,7 +115,7 @@ func (c *docsCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	b := content.New(whole, c.output.withoutWarnings(chosen))
+	b := content.New(whole, chosen)
 	if c.format == wikiFormat {
 		c.output.path = cmp.Or(c.output.path, defaultWikiFolder)
 		err = wiki.Save(cmd.Context(), c.output.path, wiki.Files(b))

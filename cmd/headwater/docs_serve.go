@@ -41,8 +41,12 @@ func (c *docsCommand) runServer(cmd *cobra.Command, paths []string) error {
 	}
 	c.output.printDiagnostics(cmd, chosen)
 	fmt.Fprintf(cmd.OutOrStdout(), "Serving %s until Ctrl-C\n", server.URL())
+	shown := first.Graph
 	return server.ServeWhile(cmd.Context(), func(ctx context.Context) error {
 		return workspace.Follow(ctx, func(snapshot *project.Snapshot, err error) {
+			if err == nil {
+				err = serve.NewlyBroken(shown, snapshot.Graph)
+			}
 			if err == nil {
 				chosen, err = c.show(cmd, server, snapshot)
 			}
@@ -51,6 +55,7 @@ func (c *docsCommand) runServer(cmd *cobra.Command, paths []string) error {
 				warn(cmd, "the page is out of date: "+strings.ReplaceAll(err.Error(), "\n", "; "))
 				return
 			}
+			shown = snapshot.Graph
 			c.output.tell(cmd, "Refreshed, with %s", report.Count(len(chosen.Diagnostics), "diagnostic"))
 		})
 	})
@@ -60,7 +65,7 @@ func (c *docsCommand) runServer(cmd *cobra.Command, paths []string) error {
 func (c *docsCommand) show(cmd *cobra.Command, server *serve.Server, snapshot *project.Snapshot) (*lineage.Graph, error) {
 	chosen, err := c.selection.narrow(cmd, snapshot.Graph)
 	if err == nil {
-		server.Show(site.New(content.New(snapshot.Graph, c.output.withoutWarnings(chosen)), c.shown()))
+		server.Show(site.New(content.New(snapshot.Graph, chosen), c.shown()))
 	}
 	return chosen, err
 }

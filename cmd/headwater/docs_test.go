@@ -119,7 +119,7 @@ func TestWikiKeepsToItsOwnFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	headwater(t, "docs", "-f", "markdown", "-o", "wiki")
-	if files, _ := filepath.Glob("wiki/*"); len(files) != 4 || fileText(t, "wiki/Home.md") != "Ours.\n" {
+	if files, _ := filepath.Glob("wiki/*"); len(files) != 5 || fileText(t, "wiki/Home.md") != "Ours.\n" {
 		t.Errorf("got %q", files)
 	}
 	docstest.Save(t, "wiki/index.md", "Ours too.\n")

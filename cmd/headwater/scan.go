@@ -82,7 +82,11 @@ func (c *scanCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	return format.deliver(scanReport{c, cmd, c.output.withoutWarnings(graph), shown, whole})
+	// The site needs its warnings, to say why a model is partial.
+	if c.format != htmlFormat {
+		graph = c.output.withoutWarnings(graph)
+	}
+	return format.deliver(scanReport{c, cmd, graph, shown, whole})
 }
 
 // strayWord explains a missing path that was probably not meant as a path.

@@ -65,7 +65,7 @@ func (a *answer) describeNode(n *lineage.Node) {
 		a.fact("YAML", a.Locate(r.Properties))
 		for _, key := range slices.Sorted(maps.Keys(r.Config)) {
 			if r.Config[key] != nil {
-				config = append(config, []string{key + ": " + oneLine(inherit.ValueText(r.Config[key]))})
+				config = append(config, []string{key + ": " + oneLine(report.ValueText(r.Config[key]))})
 			}
 		}
 	}
@@ -113,7 +113,7 @@ func (a *answer) notes(notes lineage.Notes) {
 	a.fact("description", oneLine(notes.Description))
 	a.fact("tags", strings.Join(notes.Tags, ", "))
 	if len(notes.Meta) > 0 {
-		a.fact("meta", inherit.ValueText(notes.Meta))
+		a.fact("meta", report.ValueText(notes.Meta))
 	}
 }
 

@@ -1,7 +1,6 @@
 package content
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,59 +12,65 @@ import (
 // Column is a column with all that is written about it.
 type Column struct {
 	lineage.Column
-	inherit.Note
-	// Tests are the names of the generic tests on it, without their packages.
-	Tests []string
-}
-
-// Test is a data test of a node.
-type Test struct {
-	// Name is a generic test's own, such as unique, or a singular test's file's.
-	Name    string
-	Columns []string
-	Place   lineage.Place
-}
-
-func testsOf(g *lineage.Graph, n *lineage.Node) []Test {
-	var tests []Test
-	for _, t := range report.Tests(g, n) {
-		test := Test{Name: t.Name, Place: t.Place()}
-		if t.Resource != nil && t.Resource.Test != nil {
-			generic := t.Resource.Test
-			if generic.Target != n.ID {
-				continue
-			}
-			test.Name = generic.Name
-			for _, c := range generic.Columns {
-				if c.Node == n.ID {
-					test.Columns = append(test.Columns, inherit.NameOf(n, c.Name))
-				}
-			}
-		}
-		tests = append(tests, test)
-	}
-	slices.SortStableFunc(tests, func(a, b Test) int {
-		return cmp.Or(cmp.Compare(a.Place.Path, b.Place.Path), cmp.Compare(a.Place.Line, b.Place.Line))
-	})
-	return tests
+	// Description is its own or an ancestor's, and nil if there is none. Written is what its own entry in YAML says.
+	Description *inherit.Description
+	Written     lineage.Notes
+	// Declared is the type that YAML gives, if DataType is another.
+	Declared string
+	// Described are those of its fields that YAML lists, by their paths within it.
+	Described []lineage.DocumentedColumn
+	// Tests are the names of the generic tests that run on it, without their packages.
+	Tests       []string
+	Constraints []string
+	Carried     []Carried
 }
 
 // listColumns needs the columns of the page's parents to be listed already.
 func (docs *Documentation) listColumns(p *Page, notes inherit.Notes) {
 	tests := map[string][]string{}
 	for _, test := range p.Tests {
-		for _, name := range test.Columns {
-			tests[name] = append(tests[name], test.Name[strings.LastIndexByte(test.Name, '.')+1:])
+		for i := 0; i < len(test.Columns) && !test.Disabled; i++ {
+			tests[test.Columns[i]] = append(tests[test.Columns[i]], test.Name[strings.LastIndexByte(test.Name, '.')+1:])
 		}
 	}
-	columns := slices.Concat(p.Node.Columns, docs.unlisted(p.Node))
-	p.Columns = make([]Column, len(columns))
-	for i, c := range columns {
+	for _, c := range slices.Concat(p.Node.Columns, docs.unlisted(p.Node)) {
 		note := notes.At(p.Node.ID, c.Name)
-		if c.DataType = report.TypeOf(&c); c.DataType == "" && note.Entry != nil && note.Entry.DataType != "" {
-			c.DataType = note.Entry.DataType + "?"
+		column := Column{Column: c, Description: note.Description, Tests: tests[c.Name]}
+		if column.DataType = report.TypeOf(&c); note.Entry != nil {
+			column.Written, column.Constraints = note.Entry.Notes, constraintsOn(p.Node.Resource, note.Entry.Name)
+			switch declared := note.Entry.DataType; {
+			case declared == "":
+			case c.DataType == "":
+				column.DataType = declared + "?"
+			case !strings.EqualFold(declared, c.DataType):
+				column.Declared = declared
+			}
 		}
-		p.Columns[i] = Column{c, note, tests[c.Name]}
+		p.Columns = append(p.Columns, column)
+	}
+	p.placeOtherEntries()
+}
+
+// placeOtherEntries finds a home for each entry in YAML that is not a column's: it is a field's, or else a stray.
+func (p *Page) placeOtherEntries() {
+	if p.Node.Resource == nil || p.Node.Resource.Documented == nil {
+		return
+	}
+	byName := map[string]*Column{}
+	for i := range p.Columns {
+		byName[strings.ToLower(p.Columns[i].Name)] = &p.Columns[i]
+	}
+	for _, entry := range p.Node.Resource.Documented {
+		if byName[strings.ToLower(inherit.NameOf(p.Node, entry.Name))] != nil {
+			continue
+		}
+		column, field, _ := strings.Cut(entry.Name, ".")
+		if c := byName[strings.ToLower(column)]; c != nil {
+			entry.Name = field
+			c.Described = append(c.Described, entry)
+		} else {
+			p.Strays = append(p.Strays, entry)
+		}
 	}
 }
 
@@ -91,7 +96,9 @@ func (docs *Documentation) unlisted(n *lineage.Node) []lineage.Column {
 	}
 	if n.Resource != nil {
 		for _, entry := range n.Resource.Documented {
-			add(inherit.NameOf(n, entry.Name))
+			if column, _, isField := strings.Cut(entry.Name, "."); !isField || n.Column(column) == nil {
+				add(inherit.NameOf(n, entry.Name))
+			}
 		}
 	}
 	for _, star := range n.OpenStars {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"headwater/internal/compiled"
 	"headwater/internal/docs/inherit"
 	"headwater/internal/report"
 	"headwater/lineage"
@@ -19,13 +20,19 @@ type Documentation struct {
 	Title string
 	// Setup says which project, dialect and target were used.
 	Setup string
+	// Overviews are those of the project, and then of its packages.
+	Overviews []lineage.Overview
 	// Pages are in the order of their ids. Tests have none: they are listed on what they test.
 	Pages []*Page
 	// Diagnostics are those that belong to no page.
 	Diagnostics []lineage.Diagnostic
+	// Marks are in the order of their names.
+	Marks []*Reach
 
-	byID  map[string]*Page
-	paths publicPaths
+	byID     map[string]*Page
+	paths    publicPaths
+	groups   map[string]lineage.Group
+	compiler *compiled.Compiler
 }
 
 // Page is the documentation of one node.
@@ -36,7 +43,11 @@ type Page struct {
 	// Folder says where the page is filed, outermost first.
 	Folder []string
 	lineage.Notes
-	Columns           []Column
+	Caveats []Caveat
+	SQL     *compiled.SQL
+	Columns []Column
+	// Strays are the entries in YAML that name no column of it.
+	Strays            []lineage.DocumentedColumn
 	Tests             []Test
 	Parents, Children []*Page
 	Diagnostics       []lineage.Diagnostic
@@ -46,25 +57,34 @@ type Page struct {
 // from: a column inherits from its ancestors whether or not they have pages.
 func New(whole, chosen *lineage.Graph) *Documentation {
 	docs := &Documentation{Graph: chosen, Title: cmp.Or(chosen.Project, "SQL lineage"), Setup: report.Setup(chosen), byID: map[string]*Page{}, paths: newPublicPaths(whole)}
-	names := report.Names(chosen)
+	docs.Overviews, docs.groups, docs.compiler = whole.About.Overviews, map[string]lineage.Group{}, compiled.In(whole)
+	for _, group := range whole.About.Groups {
+		docs.groups[group.Name] = group
+	}
+	names, diagnostics := report.Names(chosen), map[string][]lineage.Diagnostic{}
+	for _, d := range whole.Diagnostics {
+		diagnostics[d.Node] = append(diagnostics[d.Node], d)
+	}
 	for _, n := range chosen.Nodes {
 		if n.Kind.IsTest() {
 			continue
 		}
-		p := &Page{Node: n, ID: docs.paths.scrub(n.ID), Title: docs.paths.scrub(names[n.ID]), File: docs.paths.of(n.Path), Tests: testsOf(whole, n)}
-		p.Folder = folderOf(n, p.File)
+		p := &Page{Node: n, ID: docs.paths.scrub(n.ID), Title: docs.paths.scrub(names[n.ID]), File: docs.paths.of(n.Path), SQL: docs.compiler.Of(n)}
+		p.Folder, p.Caveats = folderOf(n, p.File), docs.caveatsOf(p, diagnostics[n.ID], whole)
 		if n.Resource != nil {
 			p.Notes = n.Resource.Notes
 		}
 		docs.Pages, docs.byID[n.ID] = append(docs.Pages, p), p
 	}
 	docs.link()
+	docs.listTests(whole)
 	notes := inherit.Of(whole)
 	for _, n := range chosen.Topological() {
 		if p := docs.byID[n.ID]; p != nil {
 			docs.listColumns(p, notes)
 		}
 	}
+	docs.followMarks(whole)
 	for _, d := range chosen.Diagnostics {
 		docs.file(d, chosen)
 	}
@@ -73,6 +93,11 @@ func New(whole, chosen *lineage.Graph) *Documentation {
 
 // Page finds a node's page, or returns nil.
 func (docs *Documentation) Page(id string) *Page { return docs.byID[id] }
+
+// Squeeze drops the spare blank lines from a part of a page's SQL.
+func (docs *Documentation) Squeeze(p *Page, part string) string {
+	return docs.compiler.Squeeze(p.Node, part)
+}
 
 // Label names a column of any node, whether or not that has a page.
 func (docs *Documentation) Label(id lineage.ColumnID) string {

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
-	"headwater/internal/docs/inherit"
 	"headwater/internal/report"
 	"headwater/lineage"
 )
@@ -16,8 +16,8 @@ type Fact struct {
 	Value string `json:"value"`
 }
 
-// Facts say what and where a node is.
-func (p *Page) Facts() []Fact {
+// Facts say what and where a node is, and whose.
+func (docs *Documentation) Facts(p *Page) []Fact {
 	n := p.Node
 	facts := []Fact{{"Relation", n.Relation}, {"File", p.File}}
 	for _, key := range n.Keys {
@@ -27,17 +27,68 @@ func (p *Page) Facts() []Fact {
 		facts = append(facts, Fact{"Key", strings.Join(key, ", ")})
 	}
 	if r := n.Resource; r != nil {
-		if r.Installed {
-			facts = append(facts, Fact{"Package", r.Package})
-		}
-		if r.Contract {
-			facts = append(facts, Fact{"Contract", "enforced"})
-		}
-		if e := r.Exposure; e != nil {
-			facts = append(facts, Fact{"Label", e.Label}, Fact{"Owner", e.Owner}, Fact{"Maturity", e.Maturity}, Fact{"URL", e.URL})
-		}
+		facts = slices.Concat(facts, standingOf(r), docs.ownerOf(r), loadingOf(r.Source))
 	}
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })
+}
+
+// standingOf says what a node promises to those who read it.
+func standingOf(r *lineage.Resource) (facts []Fact) {
+	if r.Installed {
+		facts = append(facts, Fact{"Package", r.Package})
+	}
+	access, _ := r.Config["access"].(string)
+	facts = append(facts, Fact{"Access", access}, Fact{"Version", r.Version})
+	if r.Version != r.LatestVersion {
+		facts = append(facts, Fact{"Latest version", r.LatestVersion})
+	}
+	if !r.Deprecation.IsZero() {
+		facts = append(facts, Fact{"Deprecated from", r.Deprecation.Format(time.DateOnly)})
+	}
+	if r.Contract {
+		facts = append(facts, Fact{"Contract", "enforced"})
+	}
+	for _, constraint := range constraintsOn(r, "") {
+		facts = append(facts, Fact{"Constraint", constraint})
+	}
+	return facts
+}
+
+// constraintsOn spells those of a column, or with no name those of the model.
+func constraintsOn(r *lineage.Resource, column string) (spelt []string) {
+	for _, c := range r.Constraints {
+		if c.Column == column {
+			spelt = append(spelt, strings.Join(strings.Fields(c.Type+" "+c.Terms), " "))
+		}
+	}
+	return spelt
+}
+
+func (docs *Documentation) ownerOf(r *lineage.Resource) []Fact {
+	if e := r.Exposure; e != nil {
+		facts := []Fact{{"Label", e.Label}, {"Owner", e.Owner}, {"Email", e.Email}, {"Maturity", e.Maturity}, {"URL", e.URL}}
+		return slices.DeleteFunc(facts, func(f Fact) bool { return f == Fact{"Owner", e.Email} })
+	}
+	name, _ := r.Config["group"].(string)
+	group := docs.groups[name]
+	return []Fact{{"Group", name}, {"Owner", group.Owner}, {"Email", group.Email}}
+}
+
+func loadingOf(s *lineage.SourceInfo) []Fact {
+	if s == nil {
+		return nil
+	}
+	var freshness []string
+	if s.WarnAfter != "" {
+		freshness = append(freshness, "warn after "+s.WarnAfter)
+	}
+	if s.ErrorAfter != "" {
+		freshness = append(freshness, "error after "+s.ErrorAfter)
+	}
+	if s.Filter != "" && freshness != nil {
+		freshness = append(freshness, "where "+s.Filter)
+	}
+	return []Fact{{"Loader", s.Loader}, {"Loaded at", s.LoadedAt}, {"Freshness", strings.Join(freshness, ", ")}}
 }
 
 // Form is how a model is materialized, or the type of an exposure.
@@ -53,53 +104,30 @@ func (p *Page) Form() string {
 	return ""
 }
 
+// Source gives what a source's table has from its source, which is nothing for any other node.
+func (p *Page) Source() (info lineage.SourceInfo) {
+	if r := p.Node.Resource; r != nil && r.Source != nil {
+		return *r.Source
+	}
+	return info
+}
+
 // Config lists the settings that have a value, by name.
 func (p *Page) Config() []Fact {
 	if p.Node.Resource == nil {
 		return nil
 	}
-	config := p.Node.Resource.Config
-	var facts []Fact
-	for _, name := range slices.Sorted(maps.Keys(config)) {
-		if config[name] == nil {
+	return factsIn(p.Node.Resource.Config)
+}
+
+func factsIn(settings map[string]any) (facts []Fact) {
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if settings[name] == nil {
 			continue
 		}
-		if value := inherit.ValueText(config[name]); value != "[]" && value != "{}" {
+		if value := report.ValueText(settings[name]); value != "[]" && value != "{}" {
 			facts = append(facts, Fact{name, value})
 		}
 	}
 	return facts
-}
-
-// Caveats say in plain words why the page may not be exact.
-func (p *Page) Caveats() []Fact {
-	var caveats []Fact
-	for _, doubt := range report.Doubts(p.Node) {
-		caveats = append(caveats, Fact{doubt, meanings[doubt]})
-	}
-	if p.Node.Context {
-		caveats = append(caveats, Fact{"unselected", "This is outside the selection, so its own lineage is left out."})
-	}
-	return caveats
-}
-
-var meanings = map[string]string{
-	string(lineage.Partial): "Some of this lineage rests on what could not be known, here or in a parent.",
-	string(lineage.Failed):  "This could not be analysed, so its columns are not known.",
-	"open":                  "There may be more columns than are listed.",
-}
-
-// Squeeze drops from rendered SQL the runs of blank lines that Jinja leaves behind.
-func Squeeze(sql string) string {
-	var out strings.Builder
-	out.Grow(len(sql))
-	afterBlank := true
-	for line := range strings.Lines(sql) {
-		blank := strings.TrimSpace(line) == ""
-		if !blank || !afterBlank {
-			out.WriteString(line)
-		}
-		afterBlank = blank
-	}
-	return strings.TrimRight(out.String(), " \t\n")
 }

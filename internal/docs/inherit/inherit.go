@@ -1,8 +1,5 @@
-// Package inherit carries what people wrote about a column along its lineage.
-//
-// A description passes only where a column is certainly its ancestor under the
-// same or another name. Tags and meta follow every direct edge, guesses
-// included, because a missed mark costs more than a spare one.
+// Package inherit carries a column's description along its lineage. One passes
+// only where a column is certainly its ancestor, under the same or another name.
 package inherit
 
 import (
@@ -23,7 +20,6 @@ type Note struct {
 	Description *Description
 	// Withheld says that the column would inherit a description if its node's lineage were exact.
 	Withheld bool
-	Marks    []Mark
 }
 
 // Description is a column's description, and the column that it was written on.
@@ -36,14 +32,12 @@ type Description struct {
 // Of works out the notes of every column. The graph should be whole, and from a scan for detail.
 func Of(g *lineage.Graph) Notes {
 	notes := Notes{}
-	nodes := g.Topological()
-	for _, n := range nodes {
+	for _, n := range g.Topological() {
 		notes.addOwn(n)
 		for _, c := range n.Columns {
 			notes.inheritDescription(n, c)
 		}
 	}
-	notes.spreadMarks(nodes)
 	return notes
 }
 
@@ -84,7 +78,6 @@ func (notes Notes) addOwn(n *lineage.Node) {
 		if strings.TrimSpace(entry.RawDescription) != "" {
 			note.Description = &Description{entry.Description, entry.RawDescription, id}
 		}
-		note.add(marksOf(entry.Notes, id))
 	}
 }
 

@@ -104,14 +104,19 @@ func HTML(description string) string {
 	return out.String()
 }
 
-const summaryLength = 160
-
 var tag = regexp.MustCompile(`<[^>]*>`)
+
+// Plain gives what HTML has made of a description as plain text on one line.
+func Plain(rendered string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(rendered, ""))), " ")
+}
+
+const summaryLength = 160
 
 // Summary gives the start of a description's first paragraph, as plain text on one line.
 func Summary(description string) string {
 	first, _, _ := strings.Cut(HTML(description), "</p>")
-	summary := []rune(strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(first, ""))), " "))
+	summary := []rune(Plain(first))
 	if len(summary) > summaryLength {
 		return string(summary[:summaryLength]) + "…"
 	}

@@ -42,3 +42,9 @@ func chunk[T any](name string, items []T, record func(T) any) (blocks []block, s
 	}
 	return blocks, starts
 }
+
+// single packs one record.
+func single(name string, record any) []block {
+	blocks, _ := chunk(name, []any{record}, func(record any) any { return record })
+	return blocks
+}

@@ -38,7 +38,7 @@ func (r *printer) flow(p *content.Page) *flow {
 		for _, c := range stage.Columns {
 			numbers.add(stage.ID, c.Name)
 			s.Columns = append(s.Columns, c.Name)
-			s.Details = append(s.Details, r.column(content.Column{Column: c}, p.Node))
+			s.Details = append(s.Details, r.column(content.Column{Column: c}, p))
 		}
 		f.Steps = append(f.Steps, s)
 	}

@@ -7,23 +7,25 @@ import (
 	"headwater/lineage"
 )
 
-// index is what the page needs from the start: enough to search and to draw.
+// index is what the page needs from the start: enough to list and to draw.
 type index struct {
-	Title      string      `json:"title"`
-	Setup      string      `json:"setup"`
-	Nodes      []indexNode `json:"nodes"`
-	Subtypes   []subtype   `json:"subtypes"`
-	Edges      []int       `json:"edges"`
-	FieldPaths fieldPaths  `json:"fieldPaths"`
-	// Marks gives the slots that bear each tag or entry of meta.
-	Marks map[string][]int `json:"marks"`
+	Title      string        `json:"title"`
+	Setup      string        `json:"setup"`
+	Nodes      []indexNode   `json:"nodes"`
+	Subtypes   []subtype     `json:"subtypes"`
+	Edges      []int         `json:"edges"`
+	FieldPaths fieldPaths    `json:"fieldPaths"`
+	Marks      []markSummary `json:"marks"`
+	// Overviews are named after their packages.
+	Overviews []entry `json:"overviews"`
 	// Described and Inherited count the columns of models.
 	Described int       `json:"described"`
 	Inherited int       `json:"inherited"`
 	Problems  []problem `json:"problems"`
-	// PageChunks and CodeChunks give the first page or text of each chunk.
+	// These give the first page, text or mark of each chunk.
 	PageChunks []int `json:"pageChunks"`
 	CodeChunks []int `json:"codeChunks"`
+	MarkChunks []int `json:"markChunks"`
 }
 
 type subtype struct {
@@ -50,7 +52,8 @@ type indexNode struct {
 func newIndex(b *content.Documentation, numbers *numbering) *index {
 	x := &index{
 		Title: b.Title, Setup: b.Setup, Nodes: make([]indexNode, len(b.Pages)), Edges: []int{}, FieldPaths: newFieldPaths(b.Graph, numbers),
-		Marks: map[string][]int{}, Problems: problems(b, b.Diagnostics, nil),
+		Marks: summarizeMarks(b.Marks), Problems: problems(b, b.Diagnostics, nil),
+		Overviews: mapped(b.Overviews, func(o lineage.Overview) entry { return entry{Name: o.Package, Description: prose.HTML(o.Text)} }),
 	}
 	for _, s := range subtypes {
 		x.Subtypes = append(x.Subtypes, subtype{s, s.Type() == lineage.Direct})
@@ -67,7 +70,7 @@ func newIndexNode(p *content.Page, numbers *numbering) indexNode {
 		ID: p.ID, Name: p.Title, Kind: p.Node.Kind, Form: p.Form(), Folder: p.Folder,
 		Summary: prose.Summary(p.Description), Problems: len(p.Diagnostics), Opaque: trace.IsOpaque(p.Node),
 	}
-	for _, caveat := range p.Caveats() {
+	for _, caveat := range p.Caveats {
 		n.Doubts = append(n.Doubts, caveat.Name)
 	}
 	for _, parent := range p.Parents {
@@ -82,15 +85,9 @@ func newIndexNode(p *content.Page, numbers *numbering) indexNode {
 func (x *index) addSlots(p *content.Page, numbers *numbering) {
 	slot := numbers.rows(p.Node.ID)
 	x.Edges = numbers.appendEdges(x.Edges, slot, p.Node.Rows)
-	for _, tag := range p.Tags {
-		x.Marks[tag] = append(x.Marks[tag], slot)
-	}
 	for _, c := range p.Columns {
 		slot++
 		x.Edges = numbers.appendEdges(x.Edges, slot, c.Inputs)
-		for _, mark := range c.Marks {
-			x.Marks[mark.String()] = append(x.Marks[mark.String()], slot)
-		}
 		switch {
 		case c.Description == nil || p.Node.Kind != lineage.Model:
 		case c.Description.Origin.Node == p.Node.ID:

@@ -18,41 +18,54 @@ const (
 
 // page is what is shown of one node, apart from its code.
 type page struct {
-	// Description is HTML, here and on a column. All else is text.
-	Description string         `json:"description,omitempty"`
-	Caveats     []content.Fact `json:"caveats,omitempty"`
-	Facts       []content.Fact `json:"facts,omitempty"`
-	Tags        []string       `json:"tags,omitempty"`
-	Config      []content.Fact `json:"config,omitempty"`
-	Columns     []column       `json:"columns,omitempty"`
-	Tests       []test         `json:"tests,omitempty"`
-	Joins       []lineage.Join `json:"joins,omitempty"`
-	Problems    []problem      `json:"problems,omitempty"`
-	Flow        *flow          `json:"flow,omitempty"`
+	// Each Description is HTML. All else is text.
+	Description string           `json:"description,omitempty"`
+	Caveats     []content.Caveat `json:"caveats,omitempty"`
+	Facts       []content.Fact   `json:"facts,omitempty"`
+	Marks       []content.Mark   `json:"marks,omitempty"`
+	// Feed is the source of a source's table, if that has a description.
+	Feed     *entry         `json:"feed,omitempty"`
+	Config   []content.Fact `json:"config,omitempty"`
+	Columns  []column       `json:"columns,omitempty"`
+	Strays   []entry        `json:"strays,omitempty"`
+	Tests    []test         `json:"tests,omitempty"`
+	Joins    []join         `json:"joins,omitempty"`
+	Problems []problem      `json:"problems,omitempty"`
+	Flow     *flow          `json:"flow,omitempty"`
 	codeRefs
 }
 
+// entry is something that is described, and has no slot.
+type entry struct {
+	Name        string         `json:"name"`
+	Type        string         `json:"type,omitempty"`
+	Description string         `json:"description,omitempty"`
+	Marks       []content.Mark `json:"marks,omitempty"`
+}
+
 type column struct {
-	Type        string   `json:"type,omitempty"`
-	Inferred    bool     `json:"inferred,omitempty"`
-	Description string   `json:"description,omitempty"`
-	From        *origin  `json:"from,omitempty"`
-	Marks       []mark   `json:"marks,omitempty"`
-	Tests       []string `json:"tests,omitempty"`
+	Type        string `json:"type,omitempty"`
+	Declared    string `json:"declared,omitempty"`
+	Inferred    bool   `json:"inferred,omitempty"`
+	Description string `json:"description,omitempty"`
+	// From is set where the description is an ancestor's.
+	From        *origin        `json:"from,omitempty"`
+	Marks       []content.Mark `json:"marks,omitempty"`
+	Carried     []carried      `json:"carried,omitempty"`
+	Fields      []entry        `json:"fields,omitempty"`
+	Tests       []string       `json:"tests,omitempty"`
+	Constraints []string       `json:"constraints,omitempty"`
 	// Definitions are the first few, and More counts the rest.
 	Definitions []definition `json:"definitions,omitempty"`
 	More        int          `json:"more,omitempty"`
 }
 
-// origin is the column that something was inherited from. It has no slot if it is outside the selection.
+// origin is an ancestor of a column. It has a Label instead of a Slot if it is outside the selection.
 type origin struct {
-	Label string `json:"label"`
-	Slot  int    `json:"slot,omitempty"`
-}
-
-type mark struct {
-	Text string  `json:"text"`
-	From *origin `json:"from,omitempty"`
+	Slot   int    `json:"slot,omitempty"`
+	Label  string `json:"label,omitempty"`
+	Field  string `json:"field,omitempty"`
+	Unsure bool   `json:"unsure,omitempty"`
 }
 
 // place has a Line only where that is a line of the source that the page shows.
@@ -63,12 +76,8 @@ type place struct {
 
 type definition struct {
 	SQL string `json:"sql"`
-	place
-}
-
-type test struct {
-	Name    string   `json:"name"`
-	Columns []string `json:"columns,omitempty"`
+	// Rendered is its line in the rendered SQL, if the page has that.
+	Rendered int `json:"rendered,omitempty"`
 	place
 }
 
@@ -102,42 +111,55 @@ func (r *printer) html(description string) string {
 func (r *printer) page(p *content.Page) any {
 	n := p.Node
 	out := page{
-		Description: r.html(p.Description), Caveats: p.Caveats(), Facts: p.Facts(), Tags: p.Tags, Config: p.Config(),
-		Joins: n.Joins, Problems: problems(r.Documentation, p.Diagnostics, n), Flow: r.flow(p), codeRefs: r.code.refs[n],
+		Description: r.html(p.Description), Caveats: p.Caveats, Facts: r.Facts(p), Marks: content.MarksIn(p.Notes), Config: p.Config(),
+		Columns: mapped(p.Columns, func(c content.Column) column { return r.column(c, p) }),
+		Tests:   mapped(p.Tests, func(t content.Test) test { return r.test(t, n) }),
+		Strays:  mapped(p.Strays, r.entry), Joins: mapped(n.Joins, r.join),
+		Problems: problems(r.Documentation, p.Diagnostics, n), Flow: r.flow(p), codeRefs: r.code.refs(p),
 	}
-	for _, c := range p.Columns {
-		out.Columns = append(out.Columns, r.column(c, n))
-	}
-	for _, t := range p.Tests {
-		out.Tests = append(out.Tests, test{t.Name, t.Columns, placeIn(r.Documentation, n, t.Place)})
+	if source := p.Source(); source.Description != "" {
+		out.Feed = &entry{Name: source.Name, Description: r.html(source.Description)}
 	}
 	return out
 }
 
-func (r *printer) column(c content.Column, n *lineage.Node) column {
-	out := column{Type: c.DataType, Inferred: c.Inferred, Tests: c.Tests, More: max(len(c.Definitions)-mostDefinitions, 0)}
-	if c.Description != nil {
-		out.Description, out.From = r.html(c.Description.Text), r.origin(c.Description.Origin, n)
+func (r *printer) entry(e lineage.DocumentedColumn) entry {
+	return entry{e.Name, e.DataType, r.html(e.Description), content.MarksIn(e.Notes)}
+}
+
+func (r *printer) column(c content.Column, p *content.Page) column {
+	out := column{
+		Type: c.DataType, Declared: c.Declared, Inferred: c.Inferred, Marks: content.MarksIn(c.Written), Fields: mapped(c.Described, r.entry),
+		Carried: mapped(c.Carried, func(mark content.Carried) carried { return carried{mark.Name, mapped(mark.From, r.ancestor)} }),
+		Tests:   c.Tests, Constraints: c.Constraints, More: max(len(c.Definitions)-mostDefinitions, 0),
 	}
-	for _, m := range c.Marks {
-		out.Marks = append(out.Marks, mark{m.String(), r.origin(m.Origin, n)})
+	if d := c.Description; d != nil {
+		if out.Description = r.html(d.Text); d.Origin.Node != p.Node.ID {
+			out.From = new(r.origin(d.Origin))
+		}
 	}
 	for _, d := range c.Definitions[:len(c.Definitions)-out.More] {
-		if len(d.SQL) > longestDefinition {
-			d.SQL = strings.ToValidUTF8(d.SQL[:longestDefinition], "") + " …"
+		shown := definition{SQL: r.Squeeze(p, abridged(d.SQL)), place: placeIn(r.Documentation, p.Node, d.Place)}
+		if renderedSQL(p) != "" {
+			shown.Rendered = p.SQL.LineOf(d)
 		}
-		out.Definitions = append(out.Definitions, definition{content.Squeeze(d.SQL), placeIn(r.Documentation, n, d.Place)})
+		out.Definitions = append(out.Definitions, shown)
 	}
 	return out
 }
 
-// origin is nil for what a node says of its own column.
-func (r *printer) origin(id lineage.ColumnID, n *lineage.Node) *origin {
-	if id.Node == n.ID {
-		return nil
+func abridged(sql string) string {
+	if len(sql) > longestDefinition {
+		return strings.ToValidUTF8(sql[:longestDefinition], "") + " …"
 	}
-	slot, _ := r.numbers.slot(id)
-	return &origin{r.Label(id), slot}
+	return sql
+}
+
+func (r *printer) origin(id lineage.ColumnID) origin {
+	if slot, listed := r.numbers.slot(id); listed {
+		return origin{Slot: slot}
+	}
+	return origin{Label: r.Label(id)}
 }
 
 func placeIn(b *content.Documentation, n *lineage.Node, at lineage.Place) place {
@@ -148,9 +170,16 @@ func placeIn(b *content.Documentation, n *lineage.Node, at lineage.Place) place 
 }
 
 func problems(b *content.Documentation, diagnostics []lineage.Diagnostic, n *lineage.Node) []problem {
-	out := make([]problem, len(diagnostics))
-	for i, d := range diagnostics {
-		out[i] = problem{d.Severity, d.Code, d.Message, d.Hint, placeIn(b, n, d.Place)}
+	return mapped(diagnostics, func(d lineage.Diagnostic) problem {
+		return problem{d.Severity, d.Code, d.Message, d.Hint, placeIn(b, n, d.Place)}
+	})
+}
+
+// mapped gives an empty list, which JSON tells from none, for no items.
+func mapped[T, U any](items []T, convert func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = convert(item)
 	}
 	return out
 }

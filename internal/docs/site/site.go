@@ -27,16 +27,19 @@ type Site struct {
 func New(b *content.Documentation, shown report.Shown) *Site {
 	numbers := number(b)
 	pager := printer{b, numbers, shown, newLibrary(b), map[string]string{}}
-	var pages, texts []block
-	var pageStarts []int
+	var pages, marks, searched, texts []block
+	var pageStarts, markStarts []int
 	var work sync.WaitGroup
-	work.Go(func() { pages, pageStarts = chunk("page", b.Pages, pager.page) })
+	work.Go(func() {
+		pages, pageStarts = chunk("page", b.Pages, pager.page)
+		marks, markStarts = chunk("mark", b.Marks, pager.reach)
+		searched = single("words", pager.words())
+	})
 	index := newIndex(b, numbers)
 	texts, index.CodeChunks = chunk("code", pager.code.texts, func(text string) any { return text })
 	work.Wait()
-	index.PageChunks = pageStarts
-	head, _ := chunk("index", []any{index}, func(index any) any { return index })
-	return &Site{b.Title, slices.Concat(head, pages, texts)}
+	index.PageChunks, index.MarkChunks = pageStarts, markStarts
+	return &Site{b.Title, slices.Concat(single("index", index), pages, marks, searched, texts)}
 }
 
 // Version differs between sites that show different things.
@@ -58,6 +61,6 @@ func (s *Site) WriteLive(w io.Writer) error { return s.write(w, s.Version()) }
 // Status is what a server tells a live page.
 type Status struct {
 	Version string `json:"version"`
-	// Problem says why the last scan could not run.
+	// Problem says why the page is out of date.
 	Problem string `json:"problem"`
 }

@@ -88,7 +88,7 @@ func TestHidingCTEsKeepsThePath(t *testing.T) {
 
 func TestDeepLinksAndBack(t *testing.T) {
 	b := openShop(t, "#/model.shop.totals?column=TOTAL&tab=source&line=4")
-	b.want(texts(".listing [aria-current]"), "select buyer, sum(cents) as total, count(*) as orders")
+	b.want(texts(".listing [aria-current]"), "select buyer, sum(cents) as total, count(*) as orders\n")
 	b.click(`.card[data-name="ranking"] a.row`)
 	b.want("document.title", "ranking.spent · shop")
 	b.run("history.back()")
@@ -99,9 +99,9 @@ func TestDeepLinksAndBack(t *testing.T) {
 	b.run(`location.hash = "#/model.shop.ranking?column=gone"`)
 	b.want(texts(".hint"), "There is no column named gone here.")
 	b.run(`location.hash = "#/model.old.totals"`)
-	b.want(texts("h1, .shelf .node-link"), "Not found; totals")
+	b.want(texts("h1, .shelf .hit:first-of-type .name"), "Not found; totals")
 	b.run(`location.hash = "#/%E0%A4%A"`)
-	b.want(howMany(".shelf"), "0")
+	b.want(texts(".home code"), "\uFFFD%A")
 }
 
 func TestWhatAPageSays(t *testing.T) {
@@ -109,13 +109,11 @@ func TestWhatAPageSays(t *testing.T) {
 	for _, c := range []struct{ route, selector, want string }{
 		{"totals", "aside .prose em", "buyer"},
 		{"totals", "aside dt", "Relation; File; Key"},
-		{"totals", ".column .origin, .column .chip", "from raw.sales.buyer; unique; money"},
+		{"totals", ".column .origin, .column .test", "described in raw.sales.buyer; unique"},
 		{"sales", ".column .prose strong", "paid"},
-		{"totals?tab=tests", ".data td:first-child", "unique"},
+		{"totals?tab=tests", ".test-name", "unique"},
 		{"totals?tab=config", ".data tr:last-child td", "materialized; table"},
-		{"ranking?tab=joins", ".data .chip", "many-to-one"},
-		{"sales?tab=source", ".listing .jinja", "{{ source('raw', 'sales') }}"},
-		{"sales?tab=sql", ".listing .keyword, .listing .jinja", "select; from"},
+		{"ranking?tab=joins", ".join .chip", "many-to-one"},
 		{"totals?tab=dependencies", ".neighbours a", "sales; big_spenders; ranking"},
 		{"unsure?tab=diagnostics", ".title .badge, .problems .badge", "partial; warning"},
 		{"copy", ".title .badge", "open"},
@@ -187,7 +185,7 @@ func TestHostileTextStaysText(t *testing.T) {
 		b.want(harmless, "true")
 	}
 	b.click(`.tabs [data-key="source"]`)
-	b.want(texts(".chosen, .listing .comment"), "a&b=c?#%; -- </script><script>window.hacked = 1</script> <!--")
+	b.want(texts(".chosen")+"+' '+"+texts(".listing")+`.includes("-- </script><script>window.hacked = 1</script> <!--")`, "a&b=c?#% true")
 	for route, heading := range map[string]string{
 		"model.shop.orders?tab=config": "orders", "model.shop.broken?tab=diagnostics": "broken",
 		"exposure.shop.board": "board", "<img src=x.png onerror=window.hacked=1>": "Not found", "": "shop",
@@ -245,7 +243,7 @@ func TestServedPageFollowsTheFiles(t *testing.T) {
 	if err := os.Remove(filepath.Join(folder, "dbt_project.yml")); err != nil {
 		t.Fatal(err)
 	}
-	b.want(texts("#alert:not([hidden])")+`.includes("could not run")`, "true")
+	b.want(texts("#alert:not([hidden])")+`.includes("before the last save")`, "true")
 }
 
 func TestSameProjectGivesSameBytesAnywhere(t *testing.T) {

@@ -49,18 +49,13 @@ func (d *document) table(heading string, columns []string, rows [][]string) {
 	if used == nil {
 		return
 	}
-	line := func(cells []string) string {
-		text := "|"
-		for _, i := range used {
-			text += " " + cells[i] + " |"
-		}
-		return text
-	}
-	lines := []string{line(columns), "|" + strings.Repeat("---|", len(used))}
-	for _, row := range rows {
-		lines = append(lines, line(row))
-	}
-	d.section(heading, strings.Join(lines, "\n"))
+	pick := func(cells []string) []string { return mapped(used, func(i int) string { return cells[i] }) }
+	d.section(heading, grid(pick(columns), mapped(rows, pick)))
+}
+
+func grid(columns []string, rows [][]string) string {
+	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+	return strings.Join(append([]string{line(columns), "|" + strings.Repeat("---|", len(columns))}, mapped(rows, line)...), "\n")
 }
 
 func (d *document) diagnostics(b *content.Documentation, diagnostics []lineage.Diagnostic) {

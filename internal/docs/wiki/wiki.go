@@ -1,4 +1,4 @@
-// Package wiki prints the documentation as Markdown files: an index, and a page for each node.
+// Package wiki prints the documentation as Markdown files: an index, and a page for each node and each mark.
 package wiki
 
 import (
@@ -23,15 +23,25 @@ type File struct{ Name, Text string }
 
 type wiki struct {
 	*content.Documentation
-	files map[*content.Page]string
+	files     map[*content.Page]string
+	markFiles map[string]string
 }
 
 // Files gives the index, then the pages. They lie in one folder, as some wikis require.
 func Files(b *content.Documentation) []File {
-	w := wiki{b, fileNames(b.Pages)}
+	w, names := wiki{b, map[*content.Page]string{}, map[string]string{}}, fileNames{}
+	for _, p := range b.Pages {
+		w.files[p] = names.next(string(p.Node.Kind), p.Title)
+	}
+	for _, reach := range b.Marks {
+		w.markFiles[reach.Name] = names.next("mark", reach.Name)
+	}
 	files := []File{{indexName, w.index()}}
 	for _, p := range b.Pages {
 		files = append(files, File{w.files[p], w.page(p)})
+	}
+	for _, reach := range b.Marks {
+		files = append(files, File{w.markFiles[reach.Name], w.markPage(reach)})
 	}
 	return files
 }
@@ -40,21 +50,21 @@ var unsafeInName = regexp.MustCompile(`[^\w.-]+`)
 
 const longestName = 180
 
-// fileNames gives names that stay in the folder, and that differ even where letter case does not count.
-func fileNames(pages []*content.Page) map[*content.Page]string {
-	names := make(map[*content.Page]string, len(pages))
-	uses := map[string]int{}
-	for _, p := range pages {
-		stem := string(p.Node.Kind) + "." + unsafeInName.ReplaceAllString(p.Title, "_")
-		stem = stem[:min(len(stem), longestName)]
-		key := strings.ToLower(stem)
-		if uses[key]++; uses[key] > 1 {
-			stem = fmt.Sprintf("%s~%d", stem, uses[key])
-		}
-		names[p] = stem + ".md"
+// fileNames counts the uses of each stem, in lower case.
+type fileNames map[string]int
+
+// next gives a name that stays in the folder, and that differs from the others even where letter case does not count.
+func (uses fileNames) next(kind, title string) string {
+	stem := kind + "." + unsafeInName.ReplaceAllString(title, "_")
+	stem = stem[:min(len(stem), longestName)]
+	key := strings.ToLower(stem)
+	if uses[key]++; uses[key] > 1 {
+		stem = fmt.Sprintf("%s~%d", stem, uses[key])
 	}
-	return names
+	return stem + ".md"
 }
+
+func (w wiki) pageLink(p *content.Page) string { return w.link(p.Title, p) }
 
 func (w wiki) link(text string, p *content.Page) string {
 	return "[" + markdown.Escape(text) + "](" + w.files[p] + ")"
@@ -64,16 +74,22 @@ func (w wiki) index() string {
 	var d document
 	d.add("# " + markdown.Escape(w.Title))
 	d.add(markdown.Escape(w.Setup))
+	for _, overview := range w.Overviews {
+		d.section(markdown.Escape("About "+overview.Package), prose.Markdown(overview.Text))
+	}
 	pages := slices.Clone(w.Pages)
 	slices.SortStableFunc(pages, func(a, b *content.Page) int { return slices.Compare(a.Folder, b.Folder) })
 	var rows [][]string
 	for i, p := range pages {
-		rows = append(rows, []string{w.link(p.Title, p), markdown.Escape(prose.Summary(p.Description)), strings.Join(report.Doubts(p.Node), ", ")})
+		rows = append(rows, []string{w.pageLink(p), markdown.Escape(prose.Summary(p.Description)), strings.Join(mapped(p.Caveats, caveatName), ", ")})
 		if i+1 == len(pages) || !slices.Equal(p.Folder, pages[i+1].Folder) {
 			d.table(markdown.Escape(strings.Join(p.Folder, " / ")), []string{"Name", "Description", "Lineage"}, rows)
 			rows = nil
 		}
 	}
+	d.table("Tags and meta", []string{"Mark", "Written on", "Goes to"}, mapped(w.Marks, func(reach *content.Reach) []string {
+		return []string{w.markLink(reach.Name, reach.Name), report.Count(len(reach.Bearers), "place"), report.Count(len(reach.Carriers), "column")}
+	}))
 	d.diagnostics(w.Documentation, w.Diagnostics)
 	return d.text()
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,20 +52,45 @@ func (w *Watcher) Add(folders Folders) (grown bool, err error) {
 	before := len(w.events.WatchList())
 	for _, path := range folders.Flat {
 		w.flat[path] = true
-		if err := w.watchFolder(path); err != nil {
-			return false, err
-		}
 	}
 	for _, tree := range folders.Trees {
 		if !slices.Contains(w.trees, tree) {
 			w.trees = append(w.trees, tree)
 		}
-		// The folder above tells of a tree that is deleted and made again.
-		if err := errors.Join(w.watchFolder(filepath.Dir(tree)), w.watchTree(tree)); err != nil {
-			return false, err
+	}
+	err = w.watchAll()
+	return len(w.events.WatchList()) > before, err
+}
+
+func (w *Watcher) watchAll() error {
+	for path := range w.flat {
+		if err := w.watchNearest(path); err != nil {
+			return err
 		}
 	}
-	return len(w.events.WatchList()) > before, nil
+	for _, tree := range w.trees {
+		// The folder above tells of a tree that is deleted and made again.
+		if err := errors.Join(w.watchNearest(filepath.Dir(tree)), w.watchTree(tree)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// watchNearest watches a folder or, while there is none, the nearest above it, which will tell of its making.
+func (w *Watcher) watchNearest(path string) error {
+	if above := filepath.Dir(path); above != path && !exists(path) {
+		// It may have been made before that watch began.
+		if err := w.watchNearest(above); err != nil || !exists(path) {
+			return err
+		}
+	}
+	return w.watchFolder(path)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 func (w *Watcher) watchFolder(path string) error {
@@ -72,6 +98,22 @@ func (w *Watcher) watchFolder(path string) error {
 		return fmt.Errorf("cannot watch %s: %w", path, err)
 	}
 	return nil
+}
+
+// forget ends the watches under a folder that has moved, as they would follow it and keep their old names.
+func (w *Watcher) forget(folder string) {
+	for _, path := range w.events.WatchList() {
+		if files.Within(folder, path) {
+			// It fails only if the watch has ended already.
+			_ = w.events.Remove(path)
+		}
+	}
+}
+
+// holdsFolders reports whether a path is one of the folders that were asked for, or lies above one.
+func (w *Watcher) holdsFolders(path string) bool {
+	within := func(folder string) bool { return files.Within(path, folder) }
+	return slices.ContainsFunc(w.trees, within) || slices.ContainsFunc(slices.Collect(maps.Keys(w.flat)), within)
 }
 
 // watchTree watches each folder before it lists it, so that one made meanwhile is either listed or heard of.
@@ -113,19 +155,24 @@ func (w *Watcher) Await(ctx context.Context) (paths []string, ok bool) {
 	for {
 		select {
 		case event := <-w.events.Events:
-			if event.Op == fsnotify.Chmod || !w.matters(event.Name) {
+			uprooted := event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && w.holdsFolders(event.Name)
+			if event.Op == fsnotify.Chmod || !uprooted && !w.matters(event.Name) {
 				continue
 			}
-			if event.Has(fsnotify.Create) && (w.inTree(event.Name) || w.flat[event.Name]) {
+			if event.Has(fsnotify.Rename) {
+				w.forget(event.Name)
+			}
+			if event.Has(fsnotify.Create) && w.inTree(event.Name) {
 				// A new folder is watched at once, or what is saved in it during the scan would be missed.
 				// If that fails, so will the watch after the scan, which reports it.
 				_ = w.watchTree(event.Name)
 			}
-			changed[event.Name], quiet = true, time.After(quietSpell)
+			changed[event.Name], lost, quiet = true, lost || uprooted, time.After(quietSpell)
 		case <-w.events.Errors:
 			lost, quiet = true, time.After(quietSpell)
 		case <-quiet:
 			if lost {
+				_ = w.watchAll()
 				return nil, true
 			}
 			return slices.Collect(maps.Keys(changed)), true

@@ -9,12 +9,14 @@ interface IndexData {
   /** Triples: the slot led to, the slot led from, and twice the subtype plus one for a guess. */
   edges: number[];
   fieldPaths: FieldPathsData;
-  marks: Record<string, number[]>;
+  marks: MarkSummaryData[];
+  overviews: EntryData[];
   described: number;
   inherited: number;
   problems: ProblemData[];
   pageChunks: number[];
   codeChunks: number[];
+  markChunks: number[];
 }
 
 /** The slots of fields follow those of all the nodes. Their edges stand in for the index's at each slot that has any here. */
@@ -42,13 +44,16 @@ interface NodeData extends StepData {
 }
 
 interface PageData {
-  /** HTML that the Go package has made safe, as is a column's. */
+  /** HTML that the Go package has made safe, as is every description. */
   description?: string;
-  caveats?: FactData[];
+  caveats?: CaveatData[];
   facts?: FactData[];
-  tags?: string[];
+  marks?: MarkData[];
+  /** The source of a source's table. */
+  feed?: EntryData;
   config?: FactData[];
   columns?: ColumnData[];
+  strays?: EntryData[];
   tests?: TestData[];
   joins?: JoinData[];
   problems?: ProblemData[];
@@ -56,7 +61,14 @@ interface PageData {
   source?: number;
   sql?: number;
   line?: number;
+  lacking?: string[];
   flow?: FlowData;
+}
+
+interface CaveatData {
+  name: string;
+  meaning: string;
+  reasons?: string[];
 }
 
 interface FactData {
@@ -64,20 +76,40 @@ interface FactData {
   value: string;
 }
 
+interface EntryData {
+  name: string;
+  type?: string;
+  description?: string;
+  marks?: MarkData[];
+}
+
 interface ColumnData {
   type?: string;
+  declared?: string;
   inferred?: boolean;
   description?: string;
   from?: OriginData;
-  marks?: { text: string; from?: OriginData }[];
+  marks?: MarkData[];
+  carried?: CarriedData[];
+  fields?: EntryData[];
   tests?: string[];
-  definitions?: ({ sql: string } & PlaceData)[];
+  constraints?: string[];
+  definitions?: DefinitionData[];
   more?: number;
 }
 
+interface DefinitionData extends PlaceData {
+  sql: string;
+  /** Its line in the rendered SQL. */
+  rendered?: number;
+}
+
+/** An ancestor of a column. It has a label if it has no slot. */
 interface OriginData {
-  label: string;
   slot?: number;
+  label?: string;
+  field?: string;
+  unsure?: boolean;
 }
 
 interface PlaceData {
@@ -85,17 +117,74 @@ interface PlaceData {
   line?: number;
 }
 
+/** A tag, or with a value an entry of meta. */
+interface MarkData {
+  name: string;
+  value?: string;
+}
+
+interface CarriedData {
+  name: string;
+  from: OriginData[];
+}
+
+interface MarkSummaryData {
+  name: string;
+  isTag?: boolean;
+  bearers: number;
+  carriers: number;
+}
+
+interface ReachData {
+  bearers: { slot: number; field?: string; value?: string }[];
+  carriers: { slot: number; from: OriginData[] }[];
+  mayHold: number[];
+  neverIn?: string[];
+}
+
+/** For each slot, the places of its plain texts. That of an inherited description is negative. */
+interface WordsData {
+  texts: string[];
+  descriptions: number[];
+  notes: number[];
+}
+
 interface TestData extends PlaceData {
   name: string;
+  id?: string;
+  description?: string;
   columns?: string[];
+  severity?: string;
+  terms?: FactData[];
+  disabled?: boolean;
+  lacks?: string;
+  sql?: number;
+  given?: FixtureData[];
+  expected?: FixtureData;
+}
+
+interface FixtureData {
+  input?: string;
+  columns?: string[];
+  rows?: string[][];
+  sql?: string;
 }
 
 interface JoinData {
   kind: string;
   condition: string;
   cardinality: string;
-  right?: string;
+  left: JoinedTableData[];
+  right: JoinedTableData[];
+  on?: string;
   line?: number;
+}
+
+interface JoinedTableData {
+  node?: string;
+  name?: string;
+  alias?: string;
+  columns: { name: string; from?: OriginData }[];
 }
 
 interface ProblemData extends PlaceData {

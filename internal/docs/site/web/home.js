@@ -1,15 +1,19 @@
 // The front page, and the page for a link that leads nowhere.
 
 import { Stage, nodeOf, nodes } from "./catalog.js";
-import { button, count, empty, figure, h } from "./dom.js";
-import { nodeLink, slotLink } from "./links.js";
+import { count, empty, figure, h, prose } from "./dom.js";
+import { hitRow, searchPage } from "./hits.js";
+import { nodeLink } from "./links.js";
+import { lazyFold, shortList } from "./lists.js";
+import { markLink, markPage, reachInWords } from "./marks.js";
 import { search } from "./search.js";
-import { markChip } from "./searchbox.js";
 import { index } from "./store.js";
 import { problemList } from "./tabs.js";
 
-const shortList = 6;
-const mostMarks = 24;
+const shelfLength = 6;
+const firstTags = 30;
+/** Past so much HTML, an overview would push all else out of sight. */
+const longOverview = 2500;
 
 /**
  * @param {string} heading
@@ -18,12 +22,7 @@ const mostMarks = 24;
  */
 function shelf(heading, list, remark) {
   const entry = (/** @type {Stage} */ node) => h("li", {}, nodeLink(node), h("span", "faint", remark(node)));
-  const entries = h("ul", {}, ...list.slice(0, shortList).map(entry));
-  const more = button("offer", () => {
-    for (const node of list.slice(shortList)) entries.append(entry(node));
-    more.remove();
-  }, `${figure(list.length - shortList)} more`);
-  return list.length > 0 && h("section", "shelf", h("h2", {}, heading), entries, list.length > shortList && more);
+  return list.length > 0 && h("section", "shelf", h("h2", {}, heading), shortList(heading, list, shelfLength, entry));
 }
 
 function totals() {
@@ -41,9 +40,22 @@ function totals() {
       `${figure(described)} in YAML, and ${figure(inherited)} inherited`));
 }
 
-function commonMarks() {
-  const marks = Object.entries(index.marks).sort(([, a], [, b]) => b.length - a.length).slice(0, mostMarks);
-  return marks.length > 0 && h("section", "shelf", h("h2", {}, "Tags and meta"), h("div", "chips", ...marks.map(([mark]) => markChip(mark))));
+/**
+ * @param {string} heading
+ * @param {MarkSummaryData[]} marks
+ */
+function markShelf(heading, marks) {
+  const chip = (/** @type {MarkSummaryData} */ mark) =>
+    h("li", { title: reachInWords(mark) }, markLink(mark.name, "chip mark", mark.name, " ", h("span", "size", figure(mark.bearers))));
+  const commonFirst = marks.toSorted((a, b) => b.bearers - a.bearers);
+  return marks.length > 0 && h("section", "shelf marks", h("h2", {}, heading), shortList(heading, commonFirst, firstTags, chip));
+}
+
+/** @param {EntryData} overview */
+function overviewSection({ name, description = "" }) {
+  const readOn = description.length > longOverview && h("details", { class: "read-on", "data-keep": "overview" }, h("summary", "offer", "The whole overview"));
+  if (name === index.title) return h("section", "overview", prose(description), readOn);
+  return h("section", "overview", lazyFold(`overview ${name}`, h("summary", {}, h("h2", {}, `About ${name}`)), () => prose(description)));
 }
 
 function homePage() {
@@ -52,35 +64,46 @@ function homePage() {
   const final = built.filter((node) => !node.children.some(isTable));
   /** @type {(list: Stage[], size: (node: Stage) => number) => Stage[]} */
   const largest = (list, size) => list.filter((node) => size(node) > 0).sort((a, b) => size(b) - size(a));
-  const failedFirst = (/** @type {Stage} */ node) => node.problems && (node.doubts.includes("failed") ? 3 : node.doubts.includes("partial") ? 2 : 1);
+  const hasFault = (/** @type {Stage} */ node) => node.doubts.includes("error") || node.doubts.includes("failed");
+  const doubtful = nodes.filter((node) => !hasFault(node) && (node.problems > 0 || node.doubts.includes("partial")));
+  const diagnosed = (/** @type {Stage} */ node) => (node.problems > 0 ? count(node.problems, "diagnostic") : "");
   return h("article", "home",
     h("h1", {}, index.title),
     h("p", "faint", `${index.setup} Press `, h("kbd", {}, "/"), " to search, or ", h("kbd", {}, "?"), " for all the keys."),
     nodes.length === 0 ? empty("The scan found no model or table.") : totals(),
+    ...index.overviews.map(overviewSection),
     h("div", "shelves",
+      shelf("Errors", nodes.filter(hasFault), diagnosed),
       shelf("Most read", largest(built, (node) => node.children.length).slice(0, 50), (node) => `read by ${figure(node.children.length)}`),
       shelf("Final tables", largest(final, (node) => node.parents.length), (node) => count(node.columns.length, "column")),
       shelf("Exposures", nodes.filter((node) => node.kind === "exposure"), (node) => node.form),
-      shelf("Needs attention", largest(nodes, failedFirst), (node) => count(node.problems, "diagnostic")),
-      commonMarks(),
-      index.problems.length > 0 && h("section", "shelf wide", h("details", {},
-        h("summary", {}, h("h2", {}, `Other diagnostics · ${figure(index.problems.length)}`)), problemList(index.problems)))));
+      shelf("Doubts and warnings", largest(doubtful, (node) => 1 + Number(node.doubts.includes("partial"))), diagnosed),
+      markShelf("Tags", index.marks.filter((mark) => mark.isTag)),
+      markShelf("Meta", index.marks.filter((mark) => !mark.isTag)),
+      index.problems.length > 0 && otherProblems()));
+}
+
+function otherProblems() {
+  const errors = index.problems.filter(({ severity }) => severity === "error").length;
+  const summary = h("summary", {}, h("h2", {}, `Other diagnostics · ${figure(index.problems.length)} `), errors > 0 && h("span", "badge error", count(errors, "error")));
+  return h("section", "shelf wide", lazyFold("other diagnostics", summary, () => problemList(index.problems)));
 }
 
 /** @param {string} id */
-function missingPage(id) {
-  const near = search(id.slice(id.lastIndexOf(".") + 1)).slots.slice(0, shortList);
+async function missingPage(id) {
+  const found = await search(id.slice(id.lastIndexOf(".") + 1));
   return h("article", "home",
     h("h1", {}, "Not found"),
     h("p", "faint", "There is no ", h("code", {}, id), " here. It may have been renamed, or left out of the selection."),
-    near.length > 0 && h("section", "shelf", h("h2", {}, "Similar names"),
-      h("ul", {}, ...near.map((slot) => h("li", {}, slot === nodeOf[slot].rows ? nodeLink(nodeOf[slot]) : slotLink(slot))))));
+    found.slots.length > 0 && h("section", "shelf", h("h2", {}, "Similar names"), ...found.slots.slice(0, shelfLength).map((slot) => hitRow(slot, found))));
 }
 
 /**
  * The page for a route that leads to no node.
  * @param {import("./route.js").Route} asked
  */
-export async function otherPage({ node }) {
-  return node ? missingPage(node) : homePage();
+export async function otherPage(asked) {
+  if (asked.node) return missingPage(asked.node);
+  if (asked.search) return searchPage(asked.search, asked.kind);
+  return asked.mark ? markPage(asked.mark, asked.tab) : homePage();
 }

@@ -34,6 +34,7 @@ const outlines = {
   inherited: "M3.5 3v4a2 2 0 0 0 2 2h7M10 6.5L12.5 9 10 11.5",
   folder: "M2 4a1 1 0 0 1 1-1h3.2l1.6 1.8H13a1 1 0 0 1 1 1V12a1 1 0 0 1-1 1H3a1 1 0 0 1-1-1z",
   list: "M6 4h7.5M6 8h7.5M6 12h7.5M2.7 4h.1M2.7 8h.1M2.7 12h.1",
+  mark: "M2.5 2.5h5l6 6-5 5-6-6zM5.5 5.5v.1",
   chevron: "M6 4l4 4-4 4",
 };
 

@@ -17,7 +17,7 @@ export async function followServer(version) {
       location.reload();
       return;
     }
-    problem = status.problem && `The last scan could not run, so this page is out of date: ${status.problem}`;
+    problem = status.problem && `This page is as it was before the last save. ${status.problem}`;
   } catch {
     problem = "The server has stopped, so this page no longer follows the files.";
   }

@@ -41,3 +41,12 @@ export async function loadPage(position) {
 export async function loadCode(reference) {
   return String(await record("code", index.codeChunks, reference - 1)).trimEnd();
 }
+
+/** @param {number} position A mark's, in the index. */
+export async function loadReach(position) {
+  return /** @type {ReachData} */ (await record("mark", index.markChunks, position));
+}
+
+export async function loadWords() {
+  return /** @type {WordsData} */ (await record("words", [0], 0));
+}

@@ -2,59 +2,62 @@
 
 import { Stage } from "./catalog.js";
 import { listing } from "./code.js";
-import { columnTable } from "./columns.js";
-import { empty, figure, gradually, h, redraw } from "./dom.js";
-import { nodeLink, placeLink, slotLink } from "./links.js";
+import { chosenColumn, columnTable } from "./columns.js";
+import { figure, gradually, h, redraw } from "./dom.js";
+import { joinList } from "./joins.js";
+import { nodeLink, placeLink } from "./links.js";
+import { dataTable } from "./lists.js";
 import { href, route } from "./route.js";
 import { loadCode } from "./store.js";
-
-/**
- * @template T
- * @param {string[]} headings
- * @param {T[]} items
- * @param {(item: T) => import("./dom.js").Child[]} cells
- */
-function dataTable(headings, items, cells) {
-  return h("table", "data",
-    h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", {}, heading)))),
-    gradually(h("tbody"), items, (item) => h("tr", {}, ...cells(item).map((cell) => h("td", {}, cell)))));
-}
+import { testList } from "./tests.js";
 
 /** @param {ProblemData[]} problems */
 export function problemList(problems) {
-  return gradually(h("ul", "problems"), problems, (problem) => h("li", {},
+  const errorsFirst = problems.toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
+  return gradually(h("ul", "problems"), errorsFirst, (problem) => h("li", {},
     h("span", `badge ${problem.severity}`, problem.severity),
     h("div", {}, h("div", {}, problem.message), problem.hint && h("div", "faint", problem.hint), placeLink(problem), " ", h("span", "place", problem.code))));
 }
 
 /**
+ * The lines to light in a node's code: the one that the route names, or else those of the chosen column.
  * @param {Stage} node
- * @param {TestData[]} tests
+ * @param {PageData} page
+ * @param {"line" | "rendered"} text Which of a definition's lines is in that code.
  */
-function testTable(node, tests) {
-  const columnLink = (/** @type {string} */ name) => {
-    const slot = node.slotOf(name);
-    return h("div", "own", slot ? slotLink(slot) : name);
-  };
-  return dataTable(["Test", "Columns", "Declared in"], tests, (test) => [test.name, h("div", {}, ...(test.columns ?? []).map(columnLink)), placeLink(test)]);
+function linesToLight(node, page, text) {
+  const definitions = chosenColumn(node, page)?.definitions ?? [];
+  const asked = Number(route.line);
+  const lines = definitions.flatMap(({ sql, [text]: first }) => {
+    if (!first || (asked && first !== asked)) return [];
+    // In the source, a macro's call may be shorter than what it makes.
+    return text === "line" ? [first] : sql.split("\n").map((_, i) => first + i);
+  });
+  return lines.length > 0 || !asked ? lines : [asked];
 }
 
-/** @type {Record<string, string>} */
-const cardinalityMeanings = {
-  "one-to-one": "No row is repeated.",
-  "many-to-one": "The rows on the left are not repeated.",
-  "one-to-many": "A row on the left can be repeated.",
-  "many-to-many": "Rows of both sides can be repeated.",
-  unknown: "No known key settles it.",
-};
+/**
+ * @param {Stage} node
+ * @param {PageData} page
+ */
+async function sourceListing(node, page) {
+  const lines = linesToLight(node, page, "line");
+  return listing(await loadCode(page.source ?? 0), lines.length === 0 && page.line && page.line > 1 ? [page.line] : lines);
+}
 
-/** @param {PageData} page */
-function joinTable({ joins = [], source }) {
-  return dataTable(["Join", "To", "Condition", "Cardinality", ""], joins, (join) => [
-    join.kind, h("code", {}, join.right), join.condition,
-    h("div", {}, h("span", `chip ${join.cardinality}`, join.cardinality), " ", h("span", "faint", cardinalityMeanings[join.cardinality])),
-    Boolean(join.line) && placeLink({ where: `line ${join.line}`, line: source ? join.line : undefined }),
-  ]);
+/**
+ * @param {Stage} node
+ * @param {PageData} page
+ */
+async function renderedListing(node, page) {
+  const sql = await loadCode(page.sql ?? 0);
+  const variables = new Set(sql.match(/\$\{\w+\}/g));
+  const gaps = [
+    variables.size > 0 && `fill in ${[...variables].join(", ")} from the environment`,
+    sql.includes("__hw_unknown_") && "fill in each __hw_unknown_N__, which only dbt and a warehouse could give",
+    page.lacking && `add the CTE of ${page.lacking.join(", ")}, which could not be rendered`,
+  ].filter(Boolean);
+  return h("div", {}, gaps.length > 0 && h("p", "caveat gaps", `To run this, ${gaps.join("; and ")}.`), listing(sql, linesToLight(node, page, "rendered")));
 }
 
 /** @param {Stage} node */
@@ -71,6 +74,8 @@ function neighbourLists({ parents, children }) {
  * @property {string} id
  * @property {string} label
  * @property {number} [size]
+ * @property {string | false} [remark]
+ * @property {string} [tone] The class of its size.
  * @property {(reach: number) => HTMLElement | Promise<HTMLElement>} draw
  */
 
@@ -81,20 +86,23 @@ function neighbourLists({ parents, children }) {
  * @returns {Tab[]}
  */
 function tabsOf(node, page) {
-  const { tests = [], joins = [], config = [], problems = [], source = 0, sql = 0, line = 0 } = page;
-  const markedLine = () => Number(route.line) || (line > 1 ? line : 0);
+  const { tests = [], joins = [], config = [], problems = [], source = 0, sql = 0 } = page;
+  const disabled = tests.filter((test) => test.disabled).length;
   /** @type {(Tab | false)[]} */
   const tabs = [
     node.kind !== "exposure" && { id: "columns", label: "Columns", size: node.columns.length, draw: (reach) => columnTable(node, page, reach) },
-    source > 0 && { id: "source", label: "Source", draw: async () => listing(await loadCode(source), markedLine()) },
-    sql > 0 && { id: "sql", label: "Rendered SQL", draw: async () => listing(await loadCode(sql), 0) },
+    source > 0 && { id: "source", label: "Source", draw: () => sourceListing(node, page) },
+    sql > 0 && { id: "sql", label: "Rendered SQL", draw: () => renderedListing(node, page) },
     (tests.length > 0 || node.kind === "model") && {
-      id: "tests", label: "Tests", size: tests.length, draw: () => (tests.length > 0 ? testTable(node, tests) : empty("Nothing tests this model.")),
+      id: "tests", label: "Tests", size: tests.length - disabled, remark: disabled > 0 && `+ ${figure(disabled)} disabled`, draw: () => testList(node, tests),
     },
-    joins.length > 0 && { id: "joins", label: "Joins", size: joins.length, draw: () => joinTable(page) },
+    joins.length > 0 && { id: "joins", label: "Joins", size: joins.length, draw: () => joinList(page) },
     { id: "dependencies", label: "Dependencies", size: node.parents.length + node.children.length, draw: () => neighbourLists(node) },
     config.length > 0 && { id: "config", label: "Config", draw: () => dataTable(["Setting", "Value"], config, ({ name, value }) => [name, h("code", {}, value)]) },
-    problems.length > 0 && { id: "diagnostics", label: "Diagnostics", size: problems.length, draw: () => problemList(problems) },
+    problems.length > 0 && {
+      id: "diagnostics", label: "Diagnostics", size: problems.length, draw: () => problemList(problems),
+      tone: problems.some(({ severity }) => severity === "error") ? "error" : "warning",
+    },
   ];
   return tabs.flatMap((tab) => tab || []);
 }
@@ -120,7 +128,7 @@ export class Tabs {
     const current = this.#tabs.find((tab) => tab.id === route.tab) ?? this.#tabs[0];
     redraw(this.#bar, ...this.#tabs.map((tab, at) => h("a", {
       href: href({ node: route.node, column: route.column, in: route.in, tab: at > 0 ? tab.id : undefined }), "aria-current": tab === current, "data-key": tab.id,
-    }, tab.label, tab.size !== undefined && h("span", "size", figure(tab.size)))));
+    }, tab.label, tab.size !== undefined && h("span", `size ${tab.tone ?? ""}`, figure(tab.size), tab.remark && ` ${tab.remark}`))));
 
     const scrolled = current.id === this.#shown ? this.#panel.scrollTop : 0;
     const leastRowHeight = 32;
@@ -129,6 +137,18 @@ export class Tabs {
     this.#shown = current.id;
     redraw(this.#panel, content);
     this.#panel.scrollTop = scrolled;
-    content.querySelector("[aria-current]")?.scrollIntoView({ block: current.id === "source" ? "center" : "nearest" });
+    const marked = content.querySelector("[aria-current]");
+    if (marked && current.id === "columns") this.#reveal(marked);
+    else marked?.scrollIntoView({ block: "start", inline: "start" });
+  }
+
+  /**
+   * Scrolls the panel alone, as on a narrow screen the page would scroll the graph away.
+   * @param {Element} row
+   */
+  #reveal(row) {
+    const [box, view] = [row.getBoundingClientRect(), this.#panel.getBoundingClientRect()];
+    const toTop = box.top - view.top - parseFloat(getComputedStyle(this.#panel).scrollPaddingTop);
+    this.#panel.scrollTop += Math.min(toTop, Math.max(box.bottom - view.bottom, 0));
   }
 }
