@@ -75,9 +75,9 @@ func (c *CallCache) keep(key callKey, call *cachedCall) {
 	}
 }
 
-func (s *State) callMacro(m *Macro, args Args) Value {
+func (s *State) callMacro(m *Macro, args Args, printed bool) Value {
 	if s.options.Cache == nil || m.block == nil || m.globals != nil {
-		return s.runCall(m, args)
+		return s.runCall(m, args, printed)
 	}
 	if m.block.costly.Load() && identical(s.frame.globals, s.options.Globals) {
 		if arguments, ok := spellScalars(args); ok {
@@ -85,7 +85,7 @@ func (s *State) callMacro(m *Macro, args Args) Value {
 		}
 	}
 	before := s.steps
-	result := s.runCall(m, args)
+	result := s.runCall(m, args, printed)
 	if s.steps-before >= costlyCall {
 		m.block.costly.Store(true)
 	}
@@ -101,7 +101,7 @@ func (s *State) callCached(m *Macro, args Args, key callKey) Value {
 		s.options.Cache.keep(key, call)
 		return result
 	case call == nil || s.steps+call.steps > MaxSteps || s.depth+call.depth > MaxCallDepth || len(s.out)+call.output > MaxOutputSize:
-		return s.runCall(m, args)
+		return s.runCall(m, args, false)
 	}
 	s.steps += call.steps
 	s.deepest, s.longest = max(s.deepest, s.depth+call.depth), max(s.longest, len(s.out)+call.output)
@@ -123,7 +123,7 @@ func (s *State) watchCall(m *Macro, args Args, witness Witness) (result Value, c
 		}
 		s.deepest, s.longest = max(s.deepest, deepest), max(s.longest, longest)
 	}()
-	result = s.runCall(m, args)
+	result = s.runCall(m, args, false)
 	returned = true
 	return result, nil
 }

@@ -47,7 +47,8 @@ func (s *State) evalFilter(f *frame, e *syntax.Filter, apply func(*State, string
 	return result
 }
 
-func (s *State) evalCall(f *frame, e *syntax.Call) Value {
+// evalCall may give leftInPlace, if its result is only to be printed.
+func (s *State) evalCall(f *frame, e *syntax.Call, printed bool) Value {
 	if v, ok := s.peekGet(f, e); ok {
 		return v
 	}
@@ -55,13 +56,17 @@ func (s *State) evalCall(f *frame, e *syntax.Call) Value {
 	stacks := s.mark()
 	args := s.evalArgs(f, &e.Args)
 	f.at = e.Span
-	if m, isMacro := callee.(*Macro); s.tracer != nil && isMacro {
+	m, isMacro := callee.(*Macro)
+	if s.tracer != nil && isMacro {
 		s.tracer.called(f, e, m)
 	}
 	var result Value
-	if method != nil {
+	switch {
+	case method != nil:
 		result = s.apply(method, callee, args)
-	} else {
+	case isMacro:
+		result = s.callMacro(m, args, printed)
+	default:
 		result = s.call(callee, args)
 	}
 	s.release(stacks)
@@ -108,7 +113,7 @@ func dottedName(e *syntax.Attr) string {
 func (s *State) call(callee Value, args Args) Value {
 	switch c := callee.(type) {
 	case *Macro:
-		return s.callMacro(c, args)
+		return s.callMacro(c, args, false)
 	case *boundMethod:
 		return s.apply(c.method, c.receiver, args)
 	case *builtin:
@@ -148,7 +153,7 @@ func (s *State) callOnPrivate(callee Value, args Args, labels []string) Value {
 func (s *State) visitCaller(u Unknown, args Args) {
 	caller, _ := args.Keyword("caller")
 	if m, ok := caller.(*Macro); ok && m.function != nil {
-		s.callMacro(m, Args{Positional: slices.Repeat([]Value{u}, len(m.function.Params))})
+		s.callMacro(m, Args{Positional: slices.Repeat([]Value{u}, len(m.function.Params))}, false)
 	}
 }
 

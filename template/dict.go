@@ -204,7 +204,7 @@ type Set struct{ members Dict }
 
 // NewSet returns a set of the given items.
 func NewSet(items ...Value) *Set {
-	s := &Set{}
+	s := &Set{Dict{entries: make([]entry, 0, len(items))}}
 	for _, item := range items {
 		s.Add(item)
 	}

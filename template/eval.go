@@ -18,7 +18,7 @@ func (s *State) eval(f *frame, expr syntax.Expr) Value {
 	case *syntax.Slice:
 		return s.evalSlice(f, e)
 	case *syntax.Call:
-		return s.evalCall(f, e)
+		return s.evalCall(f, e, false)
 	case *syntax.Filter:
 		return s.evalFilter(f, e, (*State).filter)
 	case *syntax.Test:

@@ -23,9 +23,7 @@ func (s *State) exec(f *frame, body *syntax.Body) {
 			s.printText(f, st.Text)
 		case *syntax.Print:
 			f.at = st.Span
-			v := s.eval(f, st.X)
-			f.at = st.Span
-			s.printValue(f, v)
+			s.print(f, st)
 		case *syntax.Do:
 			f.at = st.Span
 			s.eval(f, st.X)

@@ -62,7 +62,7 @@ func (m *Macro) definition() (*Template, *syntax.Function, *Error) {
 	return file, file.root, err
 }
 
-func (s *State) runCall(m *Macro, args Args) Value {
+func (s *State) runCall(m *Macro, args Args, printed bool) Value {
 	file, function, fault := m.definition()
 	if fault != nil {
 		err := s.locate(fault.Err)
@@ -74,6 +74,9 @@ func (s *State) runCall(m *Macro, args Args) Value {
 	s.runMacro(f, args)
 	s.leave(f)
 	s.release(stacks)
+	if s.flow != flowReturn && printed {
+		return s.leaveInPlace(start)
+	}
 	if s.flow != flowReturn {
 		return s.cut(start)
 	}

@@ -30,6 +30,9 @@ func (s *State) write(text string) {
 		s.fail(errOutputSize)
 	}
 	s.steps += len(text) / scannedPerStep
+	if len(text) > cap(s.out)-len(s.out) {
+		s.out = slices.Grow(s.out, len(s.out)+len(text))
+	}
 	s.out = append(s.out, text...)
 }
 
@@ -46,6 +49,40 @@ func (s *State) printText(f *frame, text string) {
 		s.traceText(f, text)
 	}
 	s.write(text)
+}
+
+// leftInPlace is what a macro gives instead of its text, when it has left that in the output.
+type leftInPlace struct{}
+
+func isLeftInPlace(v Value) bool {
+	_, is := v.(leftInPlace)
+	return is
+}
+
+// print runs a print tag. What a macro prints is most of many texts, so a tag that only calls one does not take that back to print it again.
+func (s *State) print(f *frame, tag *syntax.Print) {
+	var v Value
+	start := len(s.out)
+	if call, ok := tag.X.(*syntax.Call); ok {
+		v = s.evalCall(f, call, s.tracer == nil && f.native == nil)
+	} else {
+		v = s.eval(f, tag.X)
+	}
+	if f.at = tag.Span; !isLeftInPlace(v) {
+		s.printValue(f, v)
+	} else if f.file == s.top && len(s.out) > start {
+		s.addSpan(start, f.at, false)
+	}
+}
+
+// leaveInPlace is cut for text that is about to be printed, unless the top-level template made some of it.
+func (s *State) leaveInPlace(start int) Value {
+	if last := len(s.spans) - 1; last >= 0 && int(s.spans[last].output) >= start || len(s.captures) > 0 || len(s.masks) > 0 {
+		return s.cut(start)
+	}
+	s.reserveText(len(s.out) - start)
+	s.steps += (len(s.out) - start) / scannedPerStep
+	return leftInPlace{}
 }
 
 func (s *State) printValue(f *frame, v Value) {

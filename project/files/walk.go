@@ -35,7 +35,10 @@ func (w Walker) walk(folder, real, top string, seen map[string]bool) {
 			continue
 		}
 		disk, mode := filepath.Join(folder, entry.Name()), entry.Type()
-		target := filepath.Join(real, entry.Name())
+		target := disk
+		if real != folder {
+			target = filepath.Join(real, entry.Name())
+		}
 		if mode&fs.ModeSymlink != 0 {
 			info, err := w.Stat(disk)
 			if err != nil {

@@ -23,6 +23,8 @@ type nodes struct {
 	joinNodes slab.Of[Join]
 	idents    slab.Of[Ident]
 	exprs     slab.Of[Expr]
+	rows      slab.Of[[]Expr]
+	fields    slab.Of[ColumnDef]
 	args      slab.Of[Arg]
 	items     slab.Of[SelectItem]
 	// openItems holds the items of the select lists that are being read, the innermost last.
@@ -44,7 +46,7 @@ func Borrow(text string, d *dialect.Dialect, use func(*Script)) {
 	use(parse(text, d, n))
 	for _, part := range []interface{ Reset() }{
 		&n.names, &n.literals, &n.ops, &n.calls, &n.casts, &n.types, &n.tuples, &n.arrays,
-		&n.selects, &n.queries, &n.tables, &n.joinNodes, &n.idents, &n.exprs, &n.args, &n.items,
+		&n.selects, &n.queries, &n.tables, &n.joinNodes, &n.idents, &n.exprs, &n.rows, &n.fields, &n.args, &n.items,
 	} {
 		part.Reset()
 	}

@@ -111,7 +111,7 @@ func (p *parser) values() *Values {
 	p.next()
 	values := &Values{}
 	for more := true; more; more = p.peek(1) != "values" && p.more() {
-		values.Rows = append(values.Rows, p.valuesRow())
+		values.Rows = p.rows.Append(values.Rows, p.valuesRow())
 		if p.tok.kind == foldedToken {
 			values.Folded = p.tokenSpan()
 			p.next()

@@ -127,7 +127,7 @@ func (p *parser) typeArguments(typ *Type, name, closing string) {
 	for more := p.word != closing; more; more = p.more() && p.word != closing {
 		field := p.fieldDef(recordTypes[name] || name == "table")
 		if recordTypes[name] {
-			typ.Fields = append(typ.Fields, field)
+			typ.Fields = p.fields.Append(typ.Fields, field)
 		} else if arrayTypes[name] {
 			typ.Element = field.Type
 		}

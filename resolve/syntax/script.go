@@ -4,7 +4,6 @@ import (
 	"headwater/resolve/dialect"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -133,7 +132,10 @@ func (p *parser) run(read func(*parser) []Statement) []Statement {
 	buffer := tokenBuffers.Get().(*[]token)
 	defer tokenBuffers.Put(buffer)
 	var excess string
-	if *buffer, excess = tokenize(p.source, slices.Grow((*buffer)[:0], min(len(p.text)/bytesPerToken, MaxTextTokens))); excess != "" {
+	if likely := min(len(p.text)/bytesPerToken, MaxTextTokens); likely > cap(*buffer) {
+		*buffer = make([]token, 0, max(likely, 2*cap(*buffer)))
+	}
+	if *buffer, excess = tokenize(p.source, (*buffer)[:0]); excess != "" {
 		p.script.excess = excess
 		return nil
 	}

@@ -26,7 +26,7 @@ func (r *render) Lookup(name string) (template.Value, bool) {
 
 func (r *render) builtin(name string) (template.Value, bool) {
 	r.env.uses.note(MacroUse, name)
-	if value, ok := r.made[name]; ok {
+	if value, ok := r.made.Lookup(name); ok {
 		r.ownReads++
 		return value, true
 	}
@@ -54,10 +54,7 @@ func (r *render) dbtName(name string) (template.Value, bool) {
 }
 
 func (r *render) remember(name string, value template.Value) template.Value {
-	if r.made == nil {
-		r.made = map[string]template.Value{}
-	}
-	r.made[name] = value
+	r.made.Set(name, value)
 	return value
 }
 

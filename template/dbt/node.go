@@ -39,6 +39,9 @@ type Node struct {
 // Materialized is how the node is built.
 func (n *Node) Materialized() string { return text(n.Config.Get("materialized")) }
 
+// IsEphemeral reports whether dbt builds nothing for the node, and puts its query into those that read it.
+func (n *Node) IsEphemeral() bool { return n.SourceName == "" && n.Materialized() == "ephemeral" }
+
 // IsMicrobatch reports whether dbt builds the node one period at a time.
 func (n *Node) IsMicrobatch() bool {
 	return text(n.Config.Get("incremental_strategy")) == "microbatch" && n.Materialized() == "incremental"

@@ -73,7 +73,7 @@ func (r *render) relationOf(node *Node) *relation {
 
 // CTEName is the name under which an ephemeral model is read. It is empty for any other node.
 func (n *Node) CTEName() string {
-	if n.Materialized() != "ephemeral" {
+	if !n.IsEphemeral() {
 		return ""
 	}
 	return ephemeralPrefix + n.Relation.Identifier

@@ -80,7 +80,7 @@ type render struct {
 	lenient bool
 
 	// made holds the names whose values are made on first use.
-	made map[string]template.Value
+	made template.Dict
 	// results are those of statements, by name.
 	results map[string]template.Value
 	// configCalls are the calls of config.

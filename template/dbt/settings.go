@@ -40,7 +40,7 @@ func (v variables) Call(s *template.State, args template.Args) (template.Value, 
 		// A template may change what it is given, and expect to see that again.
 		v.r.ownReads++
 		key := "var " + name
-		if kept, ok := v.r.made[key]; ok {
+		if kept, ok := v.r.made.Lookup(key); ok {
 			return kept, nil
 		}
 		return v.r.remember(key, template.DeepCopy(value)), nil
@@ -183,7 +183,7 @@ type config struct{ r *render }
 
 // Call records settings.
 func (c config) Call(s *template.State, args template.Args) (template.Value, error) {
-	settings := template.NewDict()
+	settings := template.NewDictOfSize(len(args.Keywords))
 	if len(args.Positional) > 0 {
 		dict, ok := args.Positional[0].(*template.Dict)
 		if _, unknown := args.Positional[0].(template.Unknown); !unknown && (!ok || len(args.Positional) > 1) {

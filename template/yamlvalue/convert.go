@@ -31,7 +31,10 @@ type anchor struct {
 func lineEnds(source []byte) []int32 {
 	ends := make([]int32, 0, bytes.Count(source, []byte("\n"))+1)
 	for line := range bytes.Lines(source) {
-		ends = append(ends, int32(utf8.RuneCount(bytes.TrimRight(line, " \t\r\n")))+1)
+		for len(line) > 0 && line[len(line)-1] <= ' ' {
+			line = line[:len(line)-1]
+		}
+		ends = append(ends, int32(utf8.RuneCount(line))+1)
 	}
 	return ends
 }
@@ -122,7 +125,7 @@ func (c *converter) sequence(node *yaml.Node, depth int) (template.Value, error)
 
 func (c *converter) mapping(node *yaml.Node, depth int) (template.Value, error) {
 	var merged []*template.Dict
-	pairs := make([]template.Value, 0, len(node.Content))
+	dict := template.NewDictOfSize(len(node.Content) / 2)
 	entries := make([]entry, 0, len(node.Content)/2)
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, err := c.key(pair[0], depth)
@@ -134,13 +137,12 @@ func (c *converter) mapping(node *yaml.Node, depth int) (template.Value, error) 
 			return nil, err
 		}
 		if pair[0].Tag != "!!merge" {
-			pairs = append(pairs, key, value)
+			dict.Set(key, value)
 			entries = append(entries, entry{key, c.positionOf(pair[0]), c.positionOf(pair[1])})
 		} else if merged, err = appendMerged(merged, value, pair[1]); err != nil {
 			return nil, err
 		}
 	}
-	dict := template.NewDict(pairs...)
 	c.doc.entries[dict] = entries
 	if len(merged) > 0 {
 		dict = c.merge(append(merged, dict))

@@ -13,7 +13,7 @@ import (
 	"headwater/template/pymodules"
 )
 
-// words are the plain scalars of YAML 1.1 that are neither text nor digits.
+// words are the plain scalars of YAML 1.1 that are neither text nor digits, and a few that are text.
 var words = func() map[string]template.Value {
 	all := map[string]template.Value{}
 	for spellings, value := range map[string]template.Value{
@@ -30,6 +30,10 @@ var words = func() map[string]template.Value {
 		}
 	}
 	all[""] = nil
+	// The commonest keys share one value each.
+	for _, key := range []string{"name", "description"} {
+		all[key] = key
+	}
 	return all
 }()
 
@@ -80,7 +84,7 @@ func plain(text string) template.Value {
 	if value, ok := words[text]; ok {
 		return value
 	}
-	if len(text) > maxNumberLength || !strings.ContainsRune("+-.0123456789", rune(text[0])) {
+	if len(text) > maxNumberLength || text[0] > '9' {
 		return text
 	}
 	digits := strings.ReplaceAll(text, "_", "")

@@ -23,6 +23,8 @@ type encoder struct {
 	depth, inlineFrom int
 	// empty says that the innermost bracket holds nothing yet.
 	empty bool
+	// plainID is the last id of a node that needed no escape.
+	plainID string
 }
 
 func (e *encoder) open(bracket byte) {
@@ -56,14 +58,16 @@ func (e *encoder) next() {
 	if len(e.buf) >= flushSize && e.out != nil {
 		e.flush()
 	}
-	if !e.empty {
+	switch {
+	case e.empty:
+	case e.inlineFrom != 0 && !e.compact:
+		e.buf = append(e.buf, ',', ' ')
+	default:
 		e.buf = append(e.buf, ',')
-		if e.inlineFrom != 0 {
-			e.space()
-		}
 	}
-	e.empty = false
-	e.newline()
+	if e.empty = false; e.inlineFrom == 0 {
+		e.newline()
+	}
 }
 
 func (e *encoder) newline() {
@@ -77,16 +81,13 @@ func (e *encoder) newline() {
 	}
 }
 
-func (e *encoder) space() {
-	if !e.compact {
-		e.buf = append(e.buf, ' ')
-	}
-}
-
 func (e *encoder) key(name string) {
 	e.next()
-	e.buf = append(append(append(e.buf, '"'), name...), '"', ':')
-	e.space()
+	buf := append(append(append(e.buf, '"'), name...), '"', ':')
+	if !e.compact {
+		buf = append(buf, ' ')
+	}
+	e.buf = buf
 }
 
 func (e *encoder) quote(s string) {
@@ -117,6 +118,22 @@ func isPlain(s string) bool {
 		found |= escaped[s[i]]
 	}
 	return found == 0
+}
+
+// word is text for a value that needs no escape.
+func (e *encoder) word(key, value string) {
+	e.key(key)
+	e.buf = append(append(append(e.buf, '"'), value...), '"')
+}
+
+// nodeID is text for the id of a node, which most often is the one written last.
+func (e *encoder) nodeID(id string) {
+	if id != e.plainID && !isPlain(id) {
+		e.text("node", id)
+		return
+	}
+	e.plainID = id
+	e.word("node", id)
 }
 
 func (e *encoder) text(key, value string) {

@@ -131,10 +131,10 @@ func (e *encoder) field(f *lineage.Field) {
 
 func (e *encoder) edge(edge *lineage.Edge) {
 	e.openInline('{')
-	e.text("node", edge.Node)
+	e.nodeID(edge.Node)
 	e.optionalText("column", edge.Column)
-	e.text("type", string(edge.Type))
-	e.text("subtype", string(edge.Subtype))
+	e.word("type", string(edge.Type))
+	e.word("subtype", string(edge.Subtype))
 	e.optionalText("field", edge.Field)
 	e.optionalFlag("guess", edge.Guess)
 	e.optionalText("via", edge.Via.String())
@@ -143,7 +143,7 @@ func (e *encoder) edge(edge *lineage.Edge) {
 
 func (e *encoder) read(r *lineage.Read) {
 	e.openInline('{')
-	e.text("node", r.Node)
+	e.nodeID(r.Node)
 	e.text("column", r.Column)
 	e.optionalFlag("guess", r.Guess)
 	e.close('}')

@@ -89,7 +89,7 @@ func describe(n *manifest.Node) *lineage.Node {
 		ID: n.ID, Kind: n.Kind, Name: n.Label(), Path: n.Place.Path, Line: n.Place.Line,
 		Status: lineage.OK, DependsOn: slices.Clip(n.Parents), Resource: n.Resource, StandIn: n.Peer,
 	}
-	if n.HasRelation() && n.Materialized() != "ephemeral" && (!n.Foreign || n.Peer || n.Kind == lineage.Source) {
+	if n.HasRelation() && !n.IsEphemeral() && (!n.Foreign || n.Peer || n.Kind == lineage.Source) {
 		out.Relation = n.Relation.String()
 	}
 	return out

@@ -220,7 +220,7 @@ func keyOf(name dbt.Name) relationKey {
 func indexRelations(m *manifest.Manifest) map[relationKey][]int {
 	relations := make(map[relationKey][]int, len(m.Nodes))
 	for at, n := range m.Nodes {
-		if n.HasRelation() && n.Materialized() != "ephemeral" {
+		if n.HasRelation() && !n.IsEphemeral() {
 			key := keyOf(n.Relation)
 			relations[key] = append(relations[key], at)
 		}

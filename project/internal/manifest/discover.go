@@ -115,7 +115,11 @@ func (l *loader) completeNodes() {
 }
 
 func (l *loader) complete(admitted admission) (done completion) {
-	n := new(*admitted.node)
+	n := admitted.node
+	// Nothing else looks at what is added to a source, unless a later load takes it over.
+	if n.Kind != lineage.Source || l.options.Record {
+		n = new(*n)
+	}
 	n.Diagnostics, n.references, done.node = slices.Clip(n.Diagnostics), slices.Clip(n.references), n
 	defer OnPanic(n.Place, n.report)
 	n.Doubt = admitted.doubt

@@ -77,10 +77,11 @@ func (l *loader) entries(c *schemaFile, holder *template.Dict, key string) []*en
 		}
 		return nil
 	}
-	entries := make([]*entry, 0, len(list.Items))
+	entries, room := make([]*entry, 0, len(list.Items)), make([]entry, len(list.Items))
 	for i, item := range list.Items {
 		if dict := asDict(item); dict.Get("name") != nil {
-			entries = append(entries, &entry{Dict: dict, in: c})
+			room[i] = entry{Dict: dict, in: c}
+			entries = append(entries, &room[i])
 		} else if first(dict, "include", "exclude") == nil {
 			l.report(failure(lineage.CodeConfig, c.properties.itemPlace(list, i), "each entry of %s must have a name", key))
 		}
@@ -135,6 +136,14 @@ func (e *entry) config() *template.Dict {
 	}
 	applyConfig(config, asDict(e.Get("config")), nil)
 	return config
+}
+
+// columnConfig is config, or nil for a column that has nothing but a name and a description.
+func (e *entry) columnConfig() *template.Dict {
+	if e.Len() == 1 || e.Len() == 2 && e.Get("description") != nil {
+		return nil
+	}
+	return e.config()
 }
 
 // columns lists an entry's columns. A version has those of its model that it includes, then its own.
@@ -216,7 +225,7 @@ func (l *loader) document(n *Node) (columns []*entry) {
 		}
 		n.Columns = append(n.Columns, column)
 		n.Resource.Documented = append(n.Resource.Documented, lineage.DocumentedColumn{
-			Name: column.Name, DataType: dbt.Shown(c.Get("data_type")), Notes: l.notes(c, c.config()), Place: c.place(),
+			Name: column.Name, DataType: dbt.Shown(c.Get("data_type")), Notes: l.notes(c, c.columnConfig()), Place: c.place(),
 		})
 		l.addConstraints(n, c, column.Name)
 		shown.Items = append(shown.Items, c.Dict)
