@@ -234,7 +234,7 @@ func (r *Rules) match(p *pattern, o Operand, b *binding) (as *Type, ok bool) {
 	case o.Keyword:
 		// A date part is as good as the string that spells it.
 		b.cost += literalCost
-		return nil, p.anything || slices.ContainsFunc(p.members, func(index uint8) bool { return r.bases[index].bare.Kind == datatype.Text })
+		return nil, p.anything || slices.ContainsFunc(p.members, func(index uint8) bool { return r.bases[index].bare.Is(datatype.Text) })
 	}
 	return r.matchType(p, o, b)
 }

@@ -120,12 +120,6 @@ func isPlain(s string) bool {
 	return found == 0
 }
 
-// word is text for a value that needs no escape.
-func (e *encoder) word(key, value string) {
-	e.key(key)
-	e.buf = append(append(append(e.buf, '"'), value...), '"')
-}
-
 // nodeID is text for the id of a node, which most often is the one written last.
 func (e *encoder) nodeID(id string) {
 	if id != e.plainID && !isPlain(id) {
@@ -133,7 +127,8 @@ func (e *encoder) nodeID(id string) {
 		return
 	}
 	e.plainID = id
-	e.word("node", id)
+	e.key("node")
+	e.buf = append(append(append(e.buf, '"'), id...), '"')
 }
 
 func (e *encoder) text(key, value string) {
