@@ -205,7 +205,7 @@ func (b *binder) mayNest(inner, outer manyRowCall) bool {
 		return false
 	}
 	s := outer.over.syntax
-	return s == nil || !b.d.RefusesNestedAggregates && len(s.GroupBy) > 0
+	return s == nil || strings.Contains(outer.Modifiers, syntax.GroupsWithin) || !b.d.RefusesNestedAggregates && len(s.GroupBy) > 0
 }
 
 const testOutside = "select it in a subquery or a CTE, and test it outside"

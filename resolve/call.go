@@ -215,7 +215,7 @@ func (b *binder) steeringClauses(c *syntax.Call, u use) digest {
 	var d digest
 	d = d.clause("order", b.orders(c.OrderBy, u.as(asSort)))
 	filter := b.expr(c.Filter, u.as(asCondition))
-	if d = d.clause("filter", filter.digest); !strings.Contains(c.Modifiers, "having") {
+	if d = d.clause("filter", filter.digest); !strings.Contains(c.Modifiers, "having") && !strings.Contains(c.Modifiers, syntax.GroupsWithin) {
 		b.needCondition(c.Filter, filter)
 	}
 	if c.Over != nil {

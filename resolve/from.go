@@ -135,7 +135,9 @@ func (b *binder) aliased(r *relation, alias syntax.Alias, name []label) *source 
 		r = b.throughSet(r, b.newSet(lineage.AliasSet, "", alias.Columns[0].Span), alias.Columns)
 	}
 	if alias.Name.Text != "" {
-		return b.aliasSource(r, alias.Name)
+		src := b.aliasSource(r, alias.Name)
+		src.hiddenName = name
+		return src
 	}
 	return b.sources.Put(source{relation: r, name: name})
 }

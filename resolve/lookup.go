@@ -72,6 +72,15 @@ func (b *binder) unqualified(parts []syntax.Ident, labels []label, s *scope) (re
 	if last == "nextval" || last == "currval" || b.d.DottedFields && slices.Contains(b.d.Pseudo, labels[0].Lower) || b.inRoutine && (labels[0].Lower == "new" || labels[0].Lower == "old") {
 		return reference{}, nil
 	}
+	for in := s; in != nil && b.d.AliasKeepsName; in = in.outer {
+		for _, src := range in.sources {
+			if n := len(src.hiddenName); n > 0 && src.hiddenName[n-1].Matches(labels[0]) {
+				if r, ok := b.qualified(src, parts[1]); ok {
+					return r, parts[2:]
+				}
+			}
+		}
+	}
 	for in := s; in != nil && !b.d.DottedFields; in = in.outer {
 		if at := slices.IndexFunc(in.sources, func(src *source) bool { return src.anyName }); at >= 0 {
 			return reference{in.sources[at].infer(labels[len(labels)-1], parts[0].Span), in.sources[at]}, nil

@@ -48,6 +48,8 @@ type source struct {
 	hidden bool
 	// qualifiedOnly marks a pseudo-table, such as EXCLUDED, that a bare name never means.
 	qualifiedOnly bool
+	// hiddenName is that of the table behind the alias.
+	hiddenName []label
 	// anyName marks a placeholder with no alias after it, whose text may hold one.
 	anyName bool
 	// repeats are the joins that a keyReader has found to repeat its rows.

@@ -76,6 +76,10 @@ type Grammar struct {
 	AggregateAny bool
 	// FinalKeyword reads FINAL after a table's name as a keyword, and not as an alias.
 	FinalKeyword bool
+	// SelectHints reads HIGH_PRIORITY and its kin after SELECT as keywords, and not as columns.
+	SelectHints bool
+	// GlobalJoins reads GLOBAL and PASTE before a join as a part of it, and not as an alias.
+	GlobalJoins bool
 	// FlatSetOperators gives INTERSECT no precedence over UNION and EXCEPT.
 	FlatSetOperators bool
 	// DateParts lists, by function, where a bare word is a date part.
@@ -205,7 +209,7 @@ var grammars = map[string]Grammar{
 		NestedComments: true, VersionComments: true, DigitNames: true, PathNames: true, FileTables: true,
 		TrailingCommas: true, EqualsAlias: ByShape, PrefixAlias: true, StringAliases: true, ColonPaths: true,
 		Slices: true, ArrowLambdas: ByShape, TypeFirstConvert: ByShape,
-		OptionalSemicolons: ByShape, GoBatches: true, EitherQuoting: true, FreeOperators: ByShape,
+		OptionalSemicolons: ByShape, GoBatches: true, EitherQuoting: true, FreeOperators: ByShape, SelectHints: true, GlobalJoins: true,
 		DateParts: dateParts(dateAddParts, timestampParts, sparkParts, redshiftParts, mssqlParts,
 			snowflakeFirst, snowflakeTime, bigqueryTrunc, bigqueryDiff),
 		Niladic: wordSet(localTimes + "current_user session_user system_user current_catalog current_schema sysdate systimestamp"),
@@ -254,7 +258,7 @@ var grammars = map[string]Grammar{
 	},
 	"mysql": {
 		DoubleQuotedStrings: true, Backslash: Always, HashComments: Always, VersionComments: true, DigitNames: true,
-		StringAliases: true, IntoVariables: true, UseSchema: true, PlainNumbers: true,
+		StringAliases: true, IntoVariables: true, UseSchema: true, PlainNumbers: true, SelectHints: true,
 		DateParts:    dateParts(timestampParts),
 		LiteralTypes: wordSet("date time timestamp _utf8 _utf8mb3 _utf8mb4 _latin1 _binary"),
 		Niladic:      wordSet(localTimes + "current_user utc_date utc_time utc_timestamp"),
@@ -262,7 +266,7 @@ var grammars = map[string]Grammar{
 	"sqlite": {BracketNames: Always, StringAliases: true, FlatSetOperators: true, LiteralTypes: wordSet("")},
 	"clickhouse": {
 		Backslash: Always, HashComments: Always, SlashComments: Always, NestedComments: true, DigitNames: true,
-		TrailingCommas: true, ArrowLambdas: Always, FinalKeyword: true, OperatorFunctions: true,
+		TrailingCommas: true, ArrowLambdas: Always, FinalKeyword: true, OperatorFunctions: true, GlobalJoins: true,
 		BraceParameters: true, UseSchema: true, AggregateAny: true, PlainNumbers: true, InlineAliases: true, DefaultsReadColumns: true,
 		DateParts: dateParts(dateAddParts, timestampParts, clickhouseAdd),
 	},

@@ -170,6 +170,8 @@ type Naming struct {
 	QuotedMayBeString bool
 	// QualifiesAliases lets a database stand before an alias, as MySQL prints its views.
 	QualifiesAliases bool
+	// AliasKeepsName lets a table's own name qualify a column, though it has an alias.
+	AliasKeepsName bool
 	// ParenSubscripts reads v(i) as an element of the variable v.
 	ParenSubscripts bool
 	// DatabasesHoldSchemas makes the x of USE x a database above the schemas, not a schema.
@@ -301,10 +303,11 @@ var namings = map[string]Naming{
 		Pseudo:         []string{"_part", "_partition_id", "_table", "_path", "_file", "_shard_num", "_sample_factor"},
 		Fallbacks: strings.Fields(`_part_index _part_offset _part_starting_offset _part_uuid _part_data_version _partition_value _disk_name
 			_block_number _block_offset _row_exists _database _size _time _etag _headers _topic _key _offset _timestamp _timestamp_ms
-			_partition _error _raw_message _version _sign`),
+			_partition _error _raw_message _version _sign _part_granule_offset _distance _tags _row_number _data_lake_snapshot_version
+			_iceberg_metadata_file_path user current_user`),
 		ColumnsOutrankKeywords: true, HavingIgnoresKeys: true, QualifiesRepeats: true,
 		DottedFields: true, LazyCTEs: true, UsingKeepsPlace: true, JoinPrefersLeft: true, TablesAfterIn: true,
-		RepeatsCTEs: true, RowSubqueries: true, NestedColumns: true,
+		RepeatsCTEs: true, RowSubqueries: true, NestedColumns: true, AliasKeepsName: true,
 	},
 	"oracle": {
 		Case: FoldUpper, Aliases: aliasesAfterWhere, Pivot: QuotedValue, ValuesPrefix: "column", ValuesFrom: 1,

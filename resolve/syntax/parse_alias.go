@@ -46,9 +46,13 @@ func (p *parser) startsClause(n int) bool {
 		return false
 	}
 	if class&joinWord != 0 {
-		return p.startsJoin(n) || p.startsSetOperator(n)
+		return (p.grammar.GlobalJoins || !p.peekAny(n, "global", "paste")) && p.startsJoin(n) || p.startsSetOperator(n)
 	}
 	next := p.peek(n + 1)
+	// No clause or statement goes on with these.
+	if next == "where" || p.peekAny(n+1, "join", "left", "right", "inner", "full", "cross") && p.startsJoin(n+1) && p.peek(n) != "directed" {
+		return false
+	}
 	switch p.peek(n) {
 	case "group", "cluster", "distribute", "sort", "connect":
 		return next == "by" || p.endsAt(n+1) && p.peek(n) == "group"
@@ -87,7 +91,7 @@ func (p *parser) startsClause(n int) bool {
 	case "with", "using", "for", "not", "straight_join", "minus", "lateral":
 		return next != "," && next != "from"
 	case "delete", "insert", "merge", "fetch", "lock":
-		return next != "," && next != ")"
+		return next != "," && next != ")" && (next != "from" || p.peekAny(n, "delete", "fetch"))
 	case "end", "return", "commit", "rollback", "break", "continue", "begin", "throw", "loop", "do":
 		return next != "," && next != ")" && next != "from" && next != "on"
 	}

@@ -282,6 +282,9 @@ func (p *parser) callClause(call *Call, after int, args *[]Arg) bool {
 	case p.accept("where"):
 		call.Filter = p.expr()
 		return true
+	case p.acceptAll("group", "by"):
+		p.innerGroups(call)
+		return true
 	case p.acceptAll("respect", "nulls"):
 		return true
 	case p.acceptAll("ignore", "nulls"):
@@ -316,6 +319,22 @@ func (p *parser) callClause(call *Call, after int, args *[]Arg) bool {
 	call.modify(p.spell(from))
 	return true
 }
+
+// innerGroups reads the keys of BigQuery's AVG(SUM(x) GROUP BY k). Like a filter, they decide which values are aggregated.
+func (p *parser) innerGroups(call *Call) {
+	start, deciding := p.start(), p.exprList()
+	if p.accept("having") {
+		deciding = append(deciding, p.expr())
+	}
+	if call.Filter != nil {
+		deciding = append(deciding, call.Filter)
+	}
+	call.modify(GroupsWithin)
+	call.Filter = &Tuple{Span: p.span(start), Items: deciding}
+}
+
+// GroupsWithin is among the Modifiers of an aggregate that has a GROUP BY of its own.
+const GroupsWithin = "group by"
 
 var documentWords = words(`null absent on empty error array object with without conditional unconditional wrapper keep
 	omit quotes scalar string unique keys format json jsonb encoding utf8 utf16 utf32 true false unknown strict pretty

@@ -253,8 +253,8 @@ func (p *parser) wrappedFunction() TableExpr {
 
 func (p *parser) functionTable(start int32, name TableName) TableExpr {
 	function := strings.ToLower(name[len(name)-1].Text)
-	if function == "semantic_view" {
-		// Its clauses name metrics and dimensions, and no columns.
+	if function == "semantic_view" || function == "graph_table" {
+		// Its clauses name metrics and dimensions, or vertices and edges, and no columns.
 		p.skip()
 		return p.tableFunc(start, p.plainCall(start, function))
 	}

@@ -1,5 +1,7 @@
 package syntax
 
+import "cmp"
+
 // pipe applies one operator of BigQuery's and Spark's pipe syntax to the query
 // before it, and gives the plain query that means the same.
 func (p *parser) pipe(input *Query) *Query {
@@ -34,6 +36,17 @@ func (p *parser) pipe(input *Query) *Query {
 	s.Span, s.Piped = p.span(input.Start), true
 	query.Span = s.Span
 	return query
+}
+
+// pipeWith reads CTEs that stand between two operators, and gives them after those that the whole query has so far.
+func (p *parser) pipeWith(earlier *With) *With {
+	p.advance(2)
+	with := cmp.Or(earlier, &With{})
+	with.Recursive = p.accept("recursive") || with.Recursive
+	for more := true; more; more = p.accept(",") && p.word != "|>" {
+		with.CTEs = append(with.CTEs, p.cte())
+	}
+	return with
 }
 
 // openSelect gives a star over the query's rows. It is the query's own SELECT

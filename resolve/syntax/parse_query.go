@@ -27,6 +27,8 @@ func (p *parser) queryAfter(start int32, with *With) *Query {
 	query := p.finishQuery(start, p.setOperations(false))
 	for {
 		switch {
+		case p.word == "|>" && p.peek(1) == "with":
+			with = p.pipeWith(with)
 		case p.word == "|>":
 			query = p.pipe(query)
 		case p.startsSetOperator(0):

@@ -40,12 +40,12 @@ var selectHints = words(`high_priority straight_join sql_small_result sql_big_re
 func (p *parser) selectModifiers(s *Select) {
 	for p.tok.kind == wordToken {
 		switch {
-		case p.acceptAny("distinct", "distinctrow"), p.word == "unique" && p.startsOperand(1) && p.accept("unique"):
+		case p.accept("distinct"), p.grammar.SelectHints && p.accept("distinctrow"), p.word == "unique" && p.startsOperand(1) && p.accept("unique"):
 			if s.Distinct = true; p.accept("on") {
 				s.DistinctOn = parenList(p, p.expr)
 			}
 		case p.word == "all" && !p.peekAny(1, ",", ".") && !p.peekIs(1, reservedWord),
-			selectHints[p.word] && !p.endsAt(1):
+			p.grammar.SelectHints && selectHints[p.word] && !p.endsAt(1) && !p.peekAny(1, ",", ".") && !p.peekIs(1, reservedWord):
 			p.next()
 		case p.atTop():
 			s.Top = p.top()
