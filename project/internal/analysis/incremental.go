@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"headwater/lineage"
 	"headwater/resolve"
 	"headwater/template/dbt"
@@ -28,9 +30,12 @@ func (a *analysis) thenIncremental(full *build) func(*resolve.Result, resolve.Va
 		return nil
 	}
 	return func(result *resolve.Result, variant resolve.Variant) {
-		if result.Status != lineage.OK {
+		readsItself := slices.ContainsFunc(result.Parents, func(p resolve.Parent) bool { return p.Node == a.node.ID })
+		if result.Status != lineage.OK || readsItself || a.mayReadScratch(full, result) {
 			return
 		}
+		// By now the model's own table is what the full build has made.
+		a.table = result.Table
 		next := a.render(dbt.Run{Incremental: true})
 		if full.incremental = next; next.standsAlone() && next.Text != full.Text && len(next.References) <= len(next.Printed.Referenced()) {
 			text := a.textOf(next)
