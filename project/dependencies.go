@@ -1,7 +1,6 @@
 package project
 
 import (
-	"context"
 	"iter"
 	"slices"
 	"strings"
@@ -79,24 +78,4 @@ func (s *Snapshot) Targets() (current string, inProfile []string) {
 		}
 	}
 	return m.Target, inProfile
-}
-
-// OnTarget scans the same files under another target: the profile's of that name, or else the
-// same but for its name. It shares results with a snapshot that has the same options otherwise.
-func (s *Snapshot) OnTarget(ctx context.Context, name string, sharing *Snapshot) (*Snapshot, error) {
-	options := s.options
-	options.Progress, options.TemplateVars = nil, append(slices.Clip(options.TemplateVars), "target.name="+quotedJSON(name))
-	if _, inProfile := s.Targets(); slices.Contains(inProfile, name) {
-		options.Target = name
-	}
-	other, err := sharing.Rescan(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	return other.beside(s.Graph.Neighbours), nil
-}
-
-func quotedJSON(text string) string {
-	quoted, _ := template.ToJSON(text, false)
-	return quoted
 }

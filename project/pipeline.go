@@ -31,8 +31,11 @@ func (s *scan) scanProject(ctx context.Context, in *inputs, past *history) (*Sna
 			loading.Changed = past.changed
 		}
 	}
-	m, err := manifest.Load(ctx, loading)
-	if err != nil {
+	var m *manifest.Manifest
+	var needed map[string]bool
+	if past != nil && past.loaded != nil {
+		m, needed = past.loaded, past.needed
+	} else if m, err = manifest.Load(ctx, loading); err != nil {
 		return nil, err
 	}
 	s.origin.Root, s.origin.Files, s.origin.Packages = in.root, m.Files, m.Packages.Path
@@ -59,7 +62,7 @@ func (s *scan) scanProject(ctx context.Context, in *inputs, past *history) (*Sna
 	snapshot.results, err = analysis.Run(ctx, analysis.Inputs{
 		Manifest: m, Catalog: snapshot.declarations.catalog, Described: snapshot.declarations.described,
 		Peers: others.tablesIn(s.dialect), Dialect: s.dialect, Detail: s.Detail, Record: past != nil,
-		IsEdited: editedIn(s.Options, in.root),
+		IsEdited: editedIn(s.Options, in.root), Needed: needed,
 	}, earlier, s.progress(len(m.Nodes)))
 	if err != nil {
 		return nil, err

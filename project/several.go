@@ -56,7 +56,7 @@ func (s *scan) partsAfter(ctx context.Context, past *history) (parts []Options, 
 		for _, part := range earlier {
 			options := part.options
 			options.Files = s.Files
-			parts, pasts = append(parts, options), append(pasts, &history{part, past.changed, true})
+			parts, pasts = append(parts, options), append(pasts, &history{earlier: part, changed: past.changed, onlyEdits: true})
 		}
 		return parts, pasts, nil
 	}
@@ -82,7 +82,7 @@ func (h *history) narrowed() *history {
 	if h == nil || h.earlier == nil || !h.onlyEdits {
 		return h
 	}
-	return &history{h.earlier, slices.DeleteFunc(slices.Clone(h.changed), func(path string) bool { return !h.earlier.hasRead(path) }), true}
+	return &history{earlier: h.earlier, changed: slices.DeleteFunc(slices.Clone(h.changed), func(path string) bool { return !h.earlier.hasRead(path) }), onlyEdits: true}
 }
 
 // hasRead reports whether a snapshot of one part has read the file at an absolute path.

@@ -9,6 +9,7 @@ import (
 	"headwater/project/config"
 	"headwater/project/files"
 	"headwater/project/internal/analysis"
+	"headwater/project/internal/manifest"
 )
 
 // Snapshot is a scan that never changes. It shares with earlier ones every result that still holds.
@@ -79,6 +80,9 @@ type history struct {
 	changed []string
 	// onlyEdits says that they are files which it read, and that there are the same projects as before.
 	onlyEdits bool
+	// loaded, if set, is the project as it has been loaded already, and needed is then as for analysis.Inputs.
+	loaded *manifest.Manifest
+	needed map[string]bool
 }
 
 // Rescan scans other files, such as another commit's, and shares the results that are the same there.

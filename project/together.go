@@ -82,7 +82,7 @@ func scanLinked(ctx context.Context, parts []Options, pasts []*history) ([]*Snap
 				continue
 			}
 			if settled = false; each.past != nil {
-				each.past = &history{each.snapshot, []string{}, true}
+				each.past = &history{earlier: each.snapshot, changed: []string{}, onlyEdits: true}
 			}
 			if err := m.scan(each); err != nil {
 				return nil, err

@@ -49,7 +49,7 @@ func (m *mesh) addUpstream() {
 				found.past = &history{}
 			}
 			if at >= 0 {
-				if found.past = (&history{earlier[at], first.changed, first.onlyEdits}); first.onlyEdits {
+				if found.past = (&history{earlier: earlier[at], changed: first.changed, onlyEdits: first.onlyEdits}); first.onlyEdits {
 					root = earlier[at].Graph.Root
 				}
 			}

@@ -99,7 +99,8 @@ func (w *Workspace) Update(ctx context.Context) (*Snapshot, error) {
 	if taken.unknown {
 		known = nil
 	}
-	snapshot, err := takeSnapshot(ctx, options, &history{earlier, known, earlier != nil && known != nil && earlier.areEdits(options.Files, known)})
+	onlyEdits := earlier != nil && known != nil && earlier.areEdits(options.Files, known)
+	snapshot, err := takeSnapshot(ctx, options, &history{earlier: earlier, changed: known, onlyEdits: onlyEdits})
 	if err != nil {
 		w.mu.Lock()
 		defer w.mu.Unlock()

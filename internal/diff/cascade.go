@@ -12,10 +12,9 @@ var cascadingDialects = []string{"generic", "ansi", "postgres", "redshift"}
 
 // droppedWith gives the views that are gone once dbt has rebuilt some nodes.
 func (r *Report) droppedWith(built []string) []string {
-	aliases := aliasesIn(r.head.Nodes)
 	var views []string
 	lineage.Walk(r.cascading(built), lineage.Unlimited, func(id string, reach func(string)) {
-		for _, alias := range aliases[id] {
+		for _, alias := range r.head.Aliases(id) {
 			reach(alias.ID)
 		}
 		for _, child := range r.head.Children(id) {
@@ -68,15 +67,4 @@ func materialization(n *lineage.Node) string {
 		return ""
 	}
 	return spell(n.Resource.Config["materialized"])
-}
-
-// aliasesIn gives the sources and hard-coded names that stand for each node's table.
-func aliasesIn(nodes []*lineage.Node) map[string][]*lineage.Node {
-	aliases := map[string][]*lineage.Node{}
-	for _, n := range nodes {
-		if n.SameAs != "" {
-			aliases[n.SameAs] = append(aliases[n.SameAs], n)
-		}
-	}
-	return aliases
 }

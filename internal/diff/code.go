@@ -184,7 +184,9 @@ func addNames(set map[string]bool, source string) {
 
 // mentionsAny reports whether a template has one of some names in a tag.
 func mentionsAny(source string, names map[string]bool) bool {
-	if len(names) == 0 {
+	// Reading the tags costs as much as searching the text for this many.
+	const few = 32
+	if len(names) <= few && !slices.ContainsFunc(trueKeys(names), func(name string) bool { return strings.Contains(source, name) }) {
 		return false
 	}
 	own := map[string]bool{}

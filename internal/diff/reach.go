@@ -11,9 +11,7 @@ import (
 // spread follows changes downstream.
 type spread struct {
 	*comparison
-	index *lineage.Index
-	// aliases gives the sources and hard-coded names that stand for each node's table.
-	aliases map[string][]*lineage.Node
+	index   *lineage.Index
 	impacts map[string]*Impact
 	// touched holds, in lower case, the columns and rows that changed or were reached; alteredNodes holds their nodes.
 	touched      map[lineage.ColumnID]bool
@@ -26,10 +24,13 @@ func (c *comparison) reach(order []*lineage.Node) []*Impact {
 		return nil
 	}
 	s := &spread{
-		comparison: c, index: lineage.NewIndex(c.head.Graph), aliases: aliasesIn(order),
-		impacts: map[string]*Impact{}, touched: map[lineage.ColumnID]bool{}, alteredNodes: map[string]bool{},
+		comparison: c,
+		impacts:    map[string]*Impact{}, touched: map[lineage.ColumnID]bool{}, alteredNodes: map[string]bool{},
 	}
-	s.dropStrays()
+	below := s.belowChanges()
+	// Digests also differ with no change upstream, as when a source documents another column.
+	s.affected = slices.DeleteFunc(s.affected, func(id lineage.ColumnID) bool { return !below[id.Node] })
+	s.index = lineage.NewIndex(c.head.Narrow(trueKeys(below)))
 	lineage.Walk(s.origins(order), lineage.Unlimited, s.step)
 	lineage.Walk(s.unexplained(), lineage.Unlimited, s.step)
 	var impacts []*Impact
@@ -48,17 +49,17 @@ func (c *comparison) reach(order []*lineage.Node) []*Impact {
 	return impacts
 }
 
-// dropStrays forgets the digests that differ with no change upstream, as they do when a source documents another column.
-func (s *spread) dropStrays() {
+// belowChanges gives the ids of the nodes that differ, and of all downstream of them.
+func (s *spread) belowChanges() map[string]bool {
 	causes := slices.Concat(slices.Collect(maps.Keys(s.changes)), trueKeys(s.columnsUnknown), trueKeys(s.broken))
 	below := map[string]bool{}
 	lineage.Walk(causes, lineage.Unlimited, func(id string, reach func(string)) {
 		below[id] = true
-		for _, next := range slices.Concat(s.head.Children(id), s.aliases[id]) {
+		for _, next := range slices.Concat(s.head.Children(id), s.head.Aliases(id)) {
 			reach(next.ID)
 		}
 	})
-	s.affected = slices.DeleteFunc(s.affected, func(id lineage.ColumnID) bool { return !below[id.Node] })
+	return below
 }
 
 func trueKeys(set map[string]bool) []string {
@@ -115,7 +116,7 @@ func (s *spread) step(from lineage.ColumnID, reach func(lineage.ColumnID)) {
 			reach(id)
 		}
 	}
-	for _, alias := range s.aliases[from.Node] {
+	for _, alias := range s.head.Aliases(from.Node) {
 		id := lineage.ColumnID{Node: alias.ID, Column: from.Column}
 		if column := alias.Column(from.Column); column != nil {
 			id.Column = column.Name

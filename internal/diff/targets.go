@@ -10,6 +10,7 @@ import (
 	"headwater/internal/check"
 	"headwater/internal/rollout"
 	"headwater/lineage"
+	"headwater/project"
 	"headwater/template"
 )
 
@@ -25,19 +26,37 @@ func ScanTargets(ctx context.Context, base, head *Scan) error {
 	if base.Snapshot == nil || head.Snapshot == nil || head.Project == "" {
 		return nil
 	}
-	for _, name := range otherTargets(base, head) {
-		later, err := head.Snapshot.OnTarget(ctx, name, head.Snapshot)
+	names := otherTargets(base, head)
+	if len(names) == 0 {
+		return nil
+	}
+	mayDiffer := hiddenDifferences(*base, *head)
+	for _, name := range names {
+		other, err := project.Versions{Base: base.Snapshot, Head: head.Snapshot}.OnTarget(ctx, name, mayDiffer)
 		if err != nil {
 			return err
 		}
-		earlier, err := base.Snapshot.OnTarget(ctx, name, later)
-		if err != nil {
-			return err
-		}
-		base.Targets = append(base.Targets, Scan{Graph: earlier.Graph, Snapshot: earlier, Disk: base.Disk, target: name})
-		head.Targets = append(head.Targets, Scan{Graph: later.Graph, Snapshot: later, Disk: head.Disk, target: name})
+		base.Targets = append(base.Targets, Scan{Graph: other.Base.Graph, Snapshot: other.Base, Disk: base.Disk, target: name})
+		head.Targets = append(head.Targets, Scan{Graph: other.Head.Graph, Snapshot: other.Head, Disk: head.Disk, target: name})
 	}
 	return nil
+}
+
+// hiddenDifferences tells the nodes that may differ in what only another target's analysis shows:
+// through a macro, a variable or a field of graph that a branch reads, or in the rows of a seed.
+func hiddenDifferences(base, head Scan) func(*lineage.Node) bool {
+	c := &comparison{base: newSide(base), head: newSide(head), editedSeeds: map[string]bool{}}
+	leading := c.head.defined.leadingTo(append(slices.Collect(maps.Keys(c.editedNames())), "graph")...)
+	byPath := map[string]bool{}
+	return func(n *lineage.Node) bool {
+		if n.Kind == lineage.Seed && c.isSeedEdited(n, n) {
+			return true
+		}
+		if _, known := byPath[n.Path]; !known && hasSQLFile(n) {
+			byPath[n.Path] = mentionsAny(head.Files[n.Path], leading)
+		}
+		return byPath[n.Path] || n.Resource != nil && aroundAny(n, leading) != ""
+	}
 }
 
 // otherTargets names those that the project's conditions name, and those of its profile.

@@ -33,6 +33,8 @@ type Inputs struct {
 	Record bool
 	// IsEdited, which may be nil, reports whether the file at a path is open in an editor.
 	IsEdited func(path string) bool
+	// Needed, if set, holds the ids of the nodes whose results must be right. Any other may keep an earlier one.
+	Needed map[string]bool
 }
 
 // Results are the analysed nodes of a project. They do not change.
@@ -75,6 +77,8 @@ type result struct {
 	// stale says that table is an earlier result's, as the node is half typed. errorsBefore counts those of that result.
 	stale        bool
 	errorsBefore int
+	// lent says that it is another analysis's, and need not hold here.
+	lent bool
 
 	uses []dbt.Use
 	// answers each report whether a later analysis would give the same answer to one of the node's
@@ -95,7 +99,7 @@ func Run(ctx context.Context, in Inputs, earlier *Results, done func()) (*Result
 	var changes *dbt.Changes
 	if earlier != nil {
 		changes = m.Env.ChangesSince(earlier.Manifest.Env).WithGraphs(earlier.Manifest.Graph(), m.Graph())
-		if m.SharesNames(earlier.Manifest) && in.Catalog == earlier.Catalog && maps.EqualFunc(in.Peers, earlier.Peers, (*resolve.Table).Equal) {
+		if earlier.Needed == nil && in.Needed == nil && m.SharesNames(earlier.Manifest) && in.Catalog == earlier.Catalog && maps.EqualFunc(in.Peers, earlier.Peers, (*resolve.Table).Equal) {
 			all.keepUnreached(earlier, changes)
 		}
 	}
@@ -105,7 +109,10 @@ func Run(ctx context.Context, in Inputs, earlier *Results, done func()) (*Result
 		at := pending.positions[task]
 		v := &view{Results: all, pending: pending, task: task, self: m.Nodes[at]}
 		v.watchParents()
-		r := earlier.find(v.self, at).ifHolding(v, changes)
+		r := earlier.lend(v, at)
+		if r == nil {
+			r = earlier.find(v.self, at).ifHolding(v, changes)
+		}
 		if fresh[task] = r == nil; fresh[task] {
 			r = analyse(v, (*analysis).run)
 			all.keepColumns(r, earlier.find(v.self, at))
@@ -190,7 +197,7 @@ func (r *Results) find(n *manifest.Node, at int) *result {
 
 // ifHolding gives the result if nothing that it rests on has changed, and else nil.
 func (r *result) ifHolding(v *view, changes *dbt.Changes) *result {
-	if r == nil || r.stale && !v.isEdited(r) || !r.node.Equal(v.self) || r.inCycle() || v.pending.Cycle(v.task) != nil || !r.holds(v, changes) {
+	if r == nil || r.lent || r.stale && !v.isEdited(r) || !r.node.Equal(v.self) || r.inCycle() || v.pending.Cycle(v.task) != nil || !r.holds(v, changes) {
 		return nil
 	}
 	if r.node == v.self {
