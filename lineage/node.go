@@ -176,6 +176,8 @@ type Column struct {
 	DataType string         `json:"data_type,omitempty"`
 	Type     *datatype.Type `json:"-"`
 	Digest   Digest         `json:"-"`
+	// Stored is the name as a warehouse that tells letter case apart has it, if that is known. Only a scan for digests has it.
+	Stored string `json:"-"`
 	// Definitions are the expressions that make the column: one, or one for each
 	// branch of a union and each statement that writes it. Only a scan for detail has them.
 	Definitions []Definition `json:"-"`

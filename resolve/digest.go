@@ -94,7 +94,7 @@ func (b *binder) addDigests(d *lineage.Derivation, out *relation, at syntax.Span
 	e := formulaExport{number: b.walker.begin(), constants: map[uint64]uint32{}}
 	e.Rows, e.Stars, e.Columns = e.term(rows), e.term(stars), make([]lineage.FormulaColumn, len(out.columns))
 	for i, c := range out.columns {
-		d.Columns[i].Digest.Local = c.digest.hash
+		d.Columns[i].Digest.Local, d.Columns[i].Stored = c.digest.hash, c.Key
 		e.Columns[i] = lineage.FormulaColumn{Name: d.Columns[i].Name, Term: e.term(c.digest)}
 	}
 	d.Formulas = []*lineage.Formula{new(e.Formula)}

@@ -85,6 +85,9 @@ func (c *comparison) compareLists(change *Change, was, n *lineage.Node, before, 
 		at := p.earlier[i]
 		if at >= 0 && plainName(before[at].Name) == plainName(column.Name) {
 			order = append(order, at)
+			if from, to := before[at].Stored, column.Stored; from != to && strings.EqualFold(from, to) {
+				change.Renamed = append(change.Renamed, Rename{from, to})
+			}
 			c.compareColumn(change, before[at], column)
 			continue
 		}
