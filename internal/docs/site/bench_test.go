@@ -20,7 +20,7 @@ import (
 )
 
 // benchGraph scans the project in HEADWATER_BENCH_PROJECT, in the dialect HEADWATER_BENCH_DIALECT, or else a generated one.
-func benchGraph(b *testing.B) *lineage.Graph {
+func benchGraph(b testing.TB) *lineage.Graph {
 	folder := os.Getenv("HEADWATER_BENCH_PROJECT")
 	if folder == "" {
 		folder = b.TempDir()

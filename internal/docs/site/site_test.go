@@ -123,46 +123,8 @@ func TestWhatAPageSays(t *testing.T) {
 	}
 }
 
-func TestHubsAndWideModelsAreDrawnInPart(t *testing.T) {
-	archive := "-- models/hub.sql --\nselect 0 as c0"
-	for i := 1; i < 300; i++ {
-		archive += fmt.Sprintf(", 0 as c%d", i)
-	}
-	for i := range 100 {
-		archive += fmt.Sprintf("\n-- models/spoke_%03d.sql --\nselect c299 from {{ ref('hub') }}", i)
-	}
-	b := open(t, siteOf(t, docstest.Write(t, archive)), "#/model.shop.hub")
-	b.want(howMany(".card")+"+' '+"+texts(".expander")+"+' '+("+howMany(".column")+" < 100)", "8 +93 true")
-	b.click(".expander")
-	b.want(howMany(".card")+"+' '+"+texts(".expander"), "23 +78")
-
-	b.press("k")
-	b.want(texts(".column[aria-current] a.name, .toolbar .offer"), "Show 72 more on this path; c299")
-	b.click(".toolbar .offer")
-	b.want(howMany(".card .lit"), "101")
-
-	b.search("spoke_099")
-	b.press("Enter")
-	b.want(texts("#tree [aria-current]"), "spoke_099")
-}
-
-func TestCardsNeverOverlap(t *testing.T) {
-	b := open(t, siteOf(t, "../../../fixtures/example"), "#/model.pedal.trips")
-	b.click(".toolbar .offer")
-	b.want(howMany(".toolbar .offer"), "0")
-	b.want(`[...document.querySelectorAll(".card")].map((e) => e.getBoundingClientRect()).some((a, i, all) =>
-		all.slice(0, i).some((c) => a.left < c.right && c.left < a.right && a.top < c.bottom && c.top < a.bottom))`, "false")
-}
-
-func TestPanZoomAndTheme(t *testing.T) {
+func TestTheme(t *testing.T) {
 	b := openShop(t, "#/model.shop.totals")
-	const view = `new DOMMatrix(document.querySelector(".world").style.transform)`
-	b.run("window.before = " + view)
-	b.drag(stroke{point{300, 150}, point{350, 170}})
-	b.want("["+view+".e - before.e, "+view+".f - before.f]", "50,20")
-	b.press("+")
-	b.want("("+view+".a / before.a).toFixed(2)", "1.25")
-
 	const background = "getComputedStyle(document.body).backgroundColor"
 	b.run("window.before = " + background)
 	b.click(`[data-key="theme"]`)

@@ -5,6 +5,10 @@ async function tour(ids) {
   const timings = [];
   const main = document.getElementById("main");
   const query = document.getElementById("query");
+  const controls = [
+    ".expander", '[data-key="expand"]', ".card button.heading", '[data-key="ungroup"]', '[data-key="reset"]',
+    ".column a.name", ".counts div button", ".card button.heading", ".switch", ".switch", '[data-key="source"]', '[data-key="sql"]',
+  ];
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
   async function time(kind, what, act) {
@@ -30,13 +34,11 @@ async function tour(ids) {
     const link = document.createElement("a");
     link.href = `#/${encodeURIComponent(id)}`;
     await time("click", id, () => link.click());
-    for (const selector of [".expander", ".column a.name", ".switch", ".switch", '[data-key="source"]', '[data-key="sql"]']) {
+    for (const selector of controls) {
       const control = main.querySelector(selector);
-      if (control) await time("click", `${id} ${selector}`, () => control.click());
+      // Ungrouping draws hundreds of cards at once.
+      if (control) await time(selector.includes("ungroup") ? "ungroup" : "click", `${id} ${selector}`, () => control.click());
     }
-    // This one draws hundreds of cards at once.
-    const offer = main.querySelector(".toolbar .offer");
-    if (offer) await time("showall", `${id} ${offer.textContent}`, () => offer.click());
   }
   return timings;
 }

@@ -1,6 +1,6 @@
 // Shows SQL and Jinja in colour.
 
-import { button, h } from "./dom.js";
+import { copyButton, h } from "./dom.js";
 
 const sqlKeywords = `all and anti as asc between by case cast create cross delete desc distinct else end except exists false filter
   from full group having if ilike in inner insert intersect interval into is join lateral left like limit matched merge not null on or
@@ -152,9 +152,5 @@ export function listing(text, marked) {
     [first, start] = [end, start + part.length];
   }
   if (tokenHighlights) colourInView(text, blocks);
-  const copy = button("offer copy", async () => {
-    await navigator.clipboard.writeText(text);
-    copy.textContent = "Copied";
-  }, "Copy");
-  return h("div", {}, navigator.clipboard && copy, h("code", "sql listing", ...blocks.keys()));
+  return h("div", {}, copyButton("offer copy", () => text), h("code", "sql listing", ...blocks.keys()));
 }

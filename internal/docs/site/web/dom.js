@@ -49,6 +49,20 @@ export function button(attributes, action, ...children) {
   return element;
 }
 
+/**
+ * A button that copies some text, where the browser allows that.
+ * @param {string} style
+ * @param {() => string} text
+ */
+export function copyButton(style, text) {
+  const element = button(style, async () => {
+    await navigator.clipboard.writeText(text());
+    element.textContent = "Copied";
+    setTimeout(() => (element.textContent = "Copy"), 2000);
+  }, "Copy");
+  return navigator.clipboard && element;
+}
+
 /** @param {string} id */
 export function byId(id) {
   const element = document.getElementById(id);

@@ -1,7 +1,8 @@
 // Keyboard shortcuts, and the sheet that lists them.
 
 import { h } from "./dom.js";
-import { clearColumn, toggleCTEs, zoomStep } from "./graph.js";
+import { toggleCTEs, zoomStep } from "./graph.js";
+import { clearColumn } from "./legend.js";
 import { routeTo } from "./links.js";
 import { NodeView } from "./nodeview.js";
 import { go, route } from "./route.js";
@@ -15,7 +16,7 @@ function stepColumn({ node }, by) {
   const slots = node.columnSlots;
   const at = slots.indexOf((route.column && node.slotOf(route.column)) || -1);
   const next = slots.at(at < 0 ? Math.min(by, 0) : (at + by) % slots.length);
-  if (next) go({ ...routeTo(node, next), ctes: route.ctes });
+  if (next) go(routeTo(node, next));
 }
 
 /** @type {{keys: string[], does: string, anywhere?: () => void, onNode?: (view: NodeView) => void}[]} */
@@ -26,6 +27,7 @@ const shortcuts = [
   { keys: ["Escape"], does: "Clear the column", onNode: clearColumn },
   { keys: ["c"], does: "Hide or show CTEs", onNode: toggleCTEs },
   { keys: ["f"], does: "Enlarge or restore the graph", onNode: (view) => view.graph.enlarge() },
+  { keys: ["l"], does: "Show or hide the list beside it", onNode: (view) => view.graph.toggleList() },
   { keys: ["+", "="], does: "Zoom in (also pinch, or Ctrl and the wheel)", onNode: (view) => view.graph.viewport.zoom(zoomStep) },
   { keys: ["-"], does: "Zoom out", onNode: (view) => view.graph.viewport.zoom(1 / zoomStep) },
   { keys: ["0"], does: "Fit the whole graph", onNode: (view) => view.graph.fit() },

@@ -80,7 +80,7 @@ function assignLayers(boxes, wires) {
   }
   /** @type {Box[][]} */
   const layers = Array.from({ length: Math.max(...boxes.map((box) => box.layer)) + 1 }, () => []);
-  for (const box of order) layers[box.layer].push(box);
+  for (const box of boxes) layers[box.layer].push(box);
   return layers;
 }
 
@@ -165,7 +165,7 @@ function spreadLayers(layers) {
 }
 
 /** @param {Port[]} ports */
-function curveThrough(ports) {
+export function curveThrough(ports) {
   const level = (/** @type {Port} */ port) => port.box.y + port.offset;
   let [x, y] = [ports[0].box.x + ports[0].box.width, level(ports[0])];
   let path = `M${x} ${y}`;

@@ -1,47 +1,37 @@
 // The graph as seen from one node, whose CTEs may stand between it and its parents.
 
-import { Net, Stage, addTo, net, nodeOf, numberStages } from "./catalog.js";
+import { Net, Stage, net, nodeOf, numberStages } from "./catalog.js";
 
 /** @typedef {import("./catalog.js").Edge} Edge */
 
+/**
+ * Lists the starts and all that can be reached from them, nearest first.
+ * @template T
+ * @param {Iterable<T>} starts
+ * @param {(from: T) => Iterable<T>} next
+ */
+export function reachable(starts, next) {
+  const met = new Set(starts);
+  for (const from of met) for (const to of next(from)) met.add(to);
+  return met;
+}
+
 export class Lineage {
-  /** @type {Net | undefined} */
   #flow;
-  /** @type {Stage[]} */
   #stepOf;
   /** @type {Map<Stage, Stage[]>} */
-  #parents = new Map();
-  /** @type {Map<Stage, Stage[]>} */
-  #children = new Map();
+  #sources = new Map();
 
   /**
    * @param {Stage} focus
-   * @param {FlowData} [flow] Without it, CTEs are hidden.
+   * @param {FlowData} flow
    */
-  constructor(focus, flow) {
+  constructor(focus, flow = { steps: [], edges: [] }) {
     this.focus = focus;
-    const { stages, owners } = numberStages(flow?.steps ?? [], nodeOf.length);
+    const { stages, owners } = numberStages(flow.steps, nodeOf.length);
     this.steps = stages;
     this.#stepOf = owners;
-    if (flow) {
-      this.#flow = new Net(flow.edges);
-      this.#linkSteps();
-    }
-  }
-
-  #linkSteps() {
-    for (const stage of [...this.steps, this.focus]) {
-      // The filters of an incremental run are kept on the model, and would seem to go round the CTEs that hold them.
-      const goesRound = (/** @type {Edge} */ edge) => stage.form === "incremental" && this.#children.has(nodeOf[edge.from]);
-      const edges = [...stage.columnSlots.flatMap((slot) => this.inputs(slot)), ...this.inputs(stage.rows).filter((edge) => !goesRound(edge))];
-      const parents = new Set(edges.map((edge) => this.stageOf(edge.from)));
-      if (stage === this.focus) {
-        // A parent that no edge leads from is still a parent.
-        for (const parent of stage.parents) if (!this.#children.has(parent)) parents.add(parent);
-      }
-      this.#parents.set(stage, [...parents]);
-      for (const parent of parents) addTo(this.#children, parent, stage);
-    }
+    this.#flow = new Net(flow.edges);
   }
 
   /** @param {number} slot */
@@ -49,50 +39,54 @@ export class Lineage {
     return nodeOf[slot] ?? this.#stepOf[slot - nodeOf.length];
   }
 
-  /** @param {Stage} stage */
-  parents(stage) {
-    return this.#parents.get(stage) ?? stage.parents;
-  }
-
-  /** @param {Stage} stage */
-  children(stage) {
-    if (!this.#flow) return stage.children;
-    return [...(this.#children.get(stage) ?? []), ...stage.children.filter((child) => child !== this.focus)];
-  }
-
-  /** @param {number} slot */
-  inputs(slot) {
-    const stage = this.stageOf(slot);
-    return (this.#flow && (stage.isStep || stage === this.focus) ? this.#flow : net).inputs(slot);
-  }
-
-  /** @param {number} slot */
-  uses(slot) {
-    if (!this.#flow) return net.uses(slot);
-    return [...this.#flow.uses(slot), ...net.uses(slot).filter((edge) => nodeOf[edge.to] !== this.focus)];
+  /**
+   * The focus's ancestors (-1) or descendants (1), nearest first.
+   * @param {number} side
+   */
+  relatives(side) {
+    return [...reachable([this.focus], (node) => (side < 0 ? node.parents : node.children))].slice(1);
   }
 
   /**
-   * Follows a column to its sources, or to all that it feeds. The edges come nearest first.
-   * @param {number} start
-   * @param {"from" | "to"} end The end of each edge to go on from.
+   * What a stage reads, when the CTEs are shown.
+   * @param {Stage} stage
    */
-  follow(start, end) {
-    /** @type {Edge[]} */
-    const edges = [];
-    const slots = new Set([start]);
-    for (const slot of slots) {
-      const stage = this.stageOf(slot);
-      // A path ends at a table's rows. Through a CTE's it goes on, to the rows they are drawn from or into.
-      if (slot === stage.rows && !stage.isStep) continue;
-      for (const edge of end === "from" ? this.inputs(slot) : this.uses(slot)) {
-        if (slot === stage.rows && edge.subtype !== "identity") continue;
-        // An incremental model that filters by its own column leads nowhere new.
-        if (edge.to === stage.rows && slot !== stage.rows) continue;
-        edges.push(edge);
-        slots.add(edge[end]);
-      }
+  sources(stage) {
+    if (this.#sources.size === 0 && this.steps.length > 0) this.#linkSteps();
+    return this.#sources.get(stage) ?? stage.parents;
+  }
+
+  #linkSteps() {
+    /** @type {Set<Stage>} */
+    const read = new Set();
+    for (const stage of [...this.steps, this.focus]) {
+      // The filters of an incremental run are kept on the model, and would seem to go round the CTEs that hold them.
+      const goesRound = (/** @type {Edge} */ edge) => stage.form === "incremental" && read.has(nodeOf[edge.from]);
+      const edges = [...stage.columnSlots.flatMap((slot) => this.#flow.inputs(slot)), ...this.#flow.inputs(stage.rows).filter((edge) => !goesRound(edge))];
+      // A parent that no edge leads from is still a parent.
+      const sources = new Set([...edges.map((edge) => this.stageOf(edge.from)), ...stage.parents.filter((parent) => !read.has(parent))]);
+      this.#sources.set(stage, [...sources]);
+      for (const source of sources) read.add(source);
     }
-    return { slots, edges };
+  }
+
+  /**
+   * The edges into a slot: from CTEs for a CTE's, and from nodes for a node's.
+   * @param {number} slot
+   */
+  inputs(slot) {
+    return (this.stageOf(slot).isStep ? this.#flow : net).inputs(slot);
+  }
+
+  /**
+   * The edges that a path takes from a slot of the focus or of a CTE, within the focus's own SQL.
+   * @param {number} slot
+   * @param {number} side
+   */
+  innerEdges(slot, side) {
+    const edges = side < 0 ? this.#flow.inputs(slot) : this.#flow.uses(slot);
+    const { rows, isStep } = this.stageOf(slot);
+    // Within one query, a count is not said to depend on a filter, so from a CTE's rows a path only goes to other rows.
+    return isStep && slot === rows ? edges.filter((edge) => edge.subtype === "identity") : edges;
   }
 }

@@ -22,7 +22,9 @@ async function showRoute() {
   const asked = route;
   const main = byId("main");
   const node = nodeById.get(asked.node ?? "");
+  const wasInGraph = nodeView?.graph.element.contains(document.activeElement);
   main.ariaBusy = "true";
+  tree.uncover();
   if (!node) {
     const page = await otherPage(asked);
     if (asked !== route) return;
@@ -36,16 +38,18 @@ async function showRoute() {
     nodeView = new NodeView(node, page);
     tree.reveal(node);
     main.replaceChildren(nodeView.element);
+    main.scrollTop = 0;
   }
   document.title = node ? `${[node.name, asked.column].filter(Boolean).join(".")} · ${index.title}` : index.title;
   await nodeView?.show();
+  if (wasInGraph && document.activeElement === document.body) nodeView?.graph.takeKeyboard();
   await restorePlace();
   if (asked === route) main.ariaBusy = "false";
 }
 
 restoreTheme();
 byId("brand").prepend(icon("brand"));
-byId("bar").prepend(iconButton("sidebar", "Hide or show the sidebar", () => document.body.classList.toggle("sidebar-toggled")));
+byId("bar").prepend(iconButton("sidebar", "Hide or show the sidebar", () => tree.toggle()));
 byId("tools").append(iconButton("help", "Keys (?)", showKeys), iconButton("theme", "Light or dark", toggleTheme));
 startSearchBox();
 listenForKeys(() => nodeView);

@@ -1,14 +1,17 @@
 // Chooses what the graph shows: the tables around a node, or the path of a column.
 
-import { Stage, addTo, bundle } from "./catalog.js";
-import { Lineage } from "./lineage.js";
+import { Stage, addTo, bundle, nodeById } from "./catalog.js";
+import { Folding, Group, membersOf } from "./folders.js";
+import { Lineage, reachable } from "./lineage.js";
+import { ColumnPath, mayUse } from "./path.js";
 
 /**
  * @typedef {object} Card
  * @property {Stage} stage
  * @property {number[]} slots The columns that it lists.
- * @property {number} unlisted How many more it could list.
- * @property {boolean} hasFoot Whether a last row stands for those.
+ * @property {boolean} isOpen Whether the reader has asked for all its columns.
+ * @property {number} unlisted How many columns its last row stands for, if it has such a row. None of them is on the path.
+ * @property {number} litColumns How many columns of the path a group holds.
  *
  * @typedef {object} Link
  * @property {Stage} from
@@ -17,133 +20,199 @@ import { Lineage } from "./lineage.js";
  * @property {number} [toSlot]
  * @property {string} style
  * @property {string} [title]
+ * @property {boolean} [isLoose] Whether it is left out of the layout, and shown only with one of its cards.
  *
  * @typedef {object} Scene
  * @property {Card[]} cards
  * @property {Link[]} links
  * @property {Set<number>} lit The slots on the chosen column's path.
- * @property {number} omitted How many tables of that path are left out.
+ * @property {Folding} folding
+ *
+ * @typedef {object} Wishes What the reader has asked to see.
+ * @property {boolean} withSteps
+ * @property {string[]} moves In order: everything, or a node's neighbours as neighboursMove names them.
+ * @property {Set<string>} opened The ids of the cards that list all their columns.
+ * @property {Set<string>} unfolded The ids of the groups that are broken up.
  */
 
-// A hub has hundreds of neighbours and a wide table hundreds of columns. These keep a scene legible and quick.
-const firstNeighbours = 7;
-const furtherNeighbours = 15;
+export const everything = "all";
+
+// These keep a scene legible. The last two are for each side of the focus.
 const comfortableCards = 12;
-const mostCards = 400;
-const mostPathCards = 30;
 const mostRows = 8;
+const mostUngroupedRelatives = 12;
+const mostUngroupedOnPath = 40;
+/** If the focus has no more neighbours on a side, they keep their cards among the groups. */
+const fewNeighbours = 3;
 
-/** The nodes that the reader has brought into view, each upstream (-1) or downstream (1) of the focus. */
-export class Neighbourhood {
-  /** @param {Stage} focus */
-  constructor(focus) {
-    this.focus = focus;
-    this.sides = new Map([[focus, 0]]);
-    this.reveal(focus.parents.slice(0, firstNeighbours), -1);
-    this.reveal(focus.children.slice(0, firstNeighbours), 1);
+/**
+ * @param {Stage} node
+ * @param {number} side
+ */
+export function neighboursOn(node, side) {
+  return side < 0 ? node.parents : node.children;
+}
+
+/**
+ * @param {Stage} node
+ * @param {number} side
+ */
+export function neighboursMove(node, side) {
+  return `${side < 0 ? "up" : "down"}.${node.id}`;
+}
+
+/**
+ * The nodes that are out of view, one step further out on a side.
+ * @param {Folding} folding
+ * @param {number} side
+ */
+export function nextRing(folding, side) {
+  const inner = [...folding.sides].filter(([, at]) => at !== -side).map(([node]) => node);
+  return folding.hidden([...new Set(inner.flatMap((node) => neighboursOn(node, side)))]);
+}
+
+/**
+ * @param {Folding} folding
+ * @param {Stage[]} relatives
+ * @param {number} side
+ * @param {number} most How many may come without being grouped.
+ */
+function revealRelatives(folding, relatives, side, most) {
+  const neighbours = new Set(neighboursOn(folding.focus, side));
+  const nearest = relatives.filter((node) => neighbours.has(node));
+  if (nearest.length <= fewNeighbours) folding.reveal(nearest, side);
+  folding.reveal(relatives, side, most);
+}
+
+/**
+ * @param {Lineage} lineage
+ * @param {Wishes} wishes
+ */
+function neighbourhood(lineage, { moves, unfolded }) {
+  const folding = new Folding(lineage.focus, unfolded);
+  if (moves.includes(everything)) {
+    for (const side of [-1, 1]) revealRelatives(folding, lineage.relatives(side), side, mostUngroupedRelatives);
+  } else {
+    for (const side of [-1, 1]) folding.reveal(neighboursOn(lineage.focus, side), side);
     for (const side of [-1, 1, -1, 1]) {
-      const ring = this.#ring(side);
-      if (this.sides.size + ring.length <= comfortableCards && ring.length <= firstNeighbours) this.reveal(ring, side);
+      const ring = folding.sides.size < comfortableCards ? nextRing(folding, side) : [];
+      if (folding.sides.size + ring.length <= comfortableCards) folding.reveal(ring, side, Infinity);
     }
   }
-
-  /**
-   * The nodes that are one step further out on a side.
-   * @param {number} side
-   */
-  #ring(side) {
-    const inner = [...this.sides].filter(([, at]) => at !== -side).map(([node]) => node);
-    return this.hidden([...new Set(inner.flatMap((node) => (side < 0 ? node.parents : node.children)))]);
+  for (const move of moves) {
+    const [, direction, id = ""] = /^(up|down)\.(.*)$/s.exec(move) ?? [];
+    const [node, side] = [nodeById.get(id), direction === "up" ? -1 : 1];
+    if (node && folding.sides.has(node)) folding.reveal(neighboursOn(node, side), side, mostUngroupedRelatives);
   }
-
-  /** @param {Stage[]} stages */
-  hidden(stages) {
-    return stages.filter((stage) => !stage.isStep && !this.sides.has(stage));
-  }
-
-  /**
-   * @param {Stage[]} stages
-   * @param {number} side
-   * @param {number} most
-   */
-  reveal(stages, side, most = furtherNeighbours) {
-    for (const stage of this.hidden(stages).slice(0, most)) this.sides.set(stage, side);
-  }
-
-  get canGrow() {
-    return this.sides.size < mostCards && this.#ring(-1).length + this.#ring(1).length > 0;
-  }
-
-  /** Reveals every ancestor and descendant, nearest first, as far as a browser can draw them. */
-  revealAll() {
-    while (this.canGrow) {
-      for (const side of [-1, 1]) this.reveal(this.#ring(side), side, mostCards - this.sides.size);
-    }
-  }
+  return folding;
 }
 
 /**
  * @param {Stage} stage
- * @param {number[]} wanted The slots that matter most.
+ * @param {number[]} lit Its slots on the path, all of which it lists.
  * @param {boolean} filled Whether other columns take up what room is left.
- * @param {Set<Stage>} opened The cards that list all their columns.
+ * @param {Wishes} wishes
  * @returns {Card}
  */
-function newCard(stage, wanted, filled, opened) {
-  const all = [...new Set([...wanted, ...stage.columnSlots])];
-  const room = filled ? mostRows : Math.min(wanted.length, mostRows);
-  const slots = opened.has(stage) || (filled && all.length === room + 1) ? all : all.slice(0, room);
+function newCard(stage, lit, filled, { opened }) {
+  const isOpen = opened.has(stage.id);
+  const all = [...new Set([...lit, ...(isOpen || filled ? stage.columnSlots : [])])];
+  const room = Math.max(lit.length, mostRows);
+  const slots = isOpen || all.length <= room + 1 ? all : all.slice(0, room);
   const order = (/** @type {number} */ slot) => (slot === stage.rows ? Infinity : slot);
-  const hasFoot = slots.length < (filled ? all : wanted).length;
-  return { stage, slots: slots.sort((a, b) => order(a) - order(b)), unlisted: all.length - slots.length, hasFoot };
+  return { stage, slots: slots.sort((a, b) => order(a) - order(b)), isOpen, unlisted: all.length - slots.length, litColumns: 0 };
 }
 
 /**
- * @param {Lineage} lineage
- * @param {Neighbourhood} near
- * @param {Set<Stage>} opened
- * @returns {Scene}
+ * Moves the ends of links onto the cards that hold them, and keeps the first of those that then coincide.
+ * @param {Link[]} links
+ * @param {Folding} folding
  */
-export function tableScene(lineage, near, opened) {
-  const stages = new Set([...near.sides.keys(), ...lineage.steps]);
-  const cards = [...stages].map((stage) => newCard(stage, [], stage === lineage.focus, opened));
-  /** @type {(from: Stage, to: Stage) => Link} */
-  const link = (from, to) => {
-    const passesBy = near.sides.get(from) === -1 && near.sides.get(to) === 1;
-    return { from, to, style: passesBy ? "table aside" : "table" };
+function onCards(links, folding) {
+  const { focus } = folding;
+  /** @type {Map<string, Link>} */
+  const kept = new Map();
+  for (const link of links) {
+    const [from, to] = [folding.cardOf(link.from), folding.cardOf(link.to)];
+    // A table that reads itself would only tie the drawing in a knot.
+    if (from === to || (from === focus && to.isStep)) continue;
+    const [fromSlot, toSlot] = [from === link.from ? link.fromSlot : undefined, to === link.to ? link.toSlot : undefined];
+    const key = `${fromSlot ?? membersOf(from)[0].rows} ${toSlot ?? membersOf(to)[0].rows}`;
+    if (!kept.has(key)) kept.set(key, { from, to, fromSlot, toSlot, style: link.style, title: from === link.from && to === link.to ? link.title : undefined });
+  }
+  return folding.hasGroups ? loosenGroups([...kept.values()], focus) : [...kept.values()];
+}
+
+/**
+ * Folders read each other every way round. So of a group's links, only those on a shortest way from the focus shape the drawing.
+ * @param {Link[]} links
+ * @param {Stage} focus
+ */
+function loosenGroups(links, focus) {
+  /** @type {Set<Link>} */
+  const shortest = new Set();
+  const distances = new Map([[focus, 0]]);
+  /** @param {("from" | "to")[]} ends Those that it goes towards. */
+  const spreadOut = (...ends) => {
+    /** @type {Map<Stage, {link: Link, other: Stage}[]>} */
+    const onward = new Map();
+    for (const end of ends) for (const link of links) addTo(onward, link[end === "to" ? "from" : "to"], { link, other: link[end] });
+    const known = new Set(distances.keys());
+    reachable(ends.length > 1 ? known : [focus], (stage) => (onward.get(stage) ?? []).filter(({ other }) => !known.has(other)).map(({ link, other }) => {
+      const distance = (distances.get(stage) ?? 0) + 1;
+      if (!distances.has(other)) distances.set(other, distance);
+      if (distances.get(other) === distance) shortest.add(link);
+      return other;
+    }));
   };
-  const links = [...stages].flatMap((to) => lineage.parents(to).filter((from) => stages.has(from)).map((from) => link(from, to)));
-  return { cards, links, lit: new Set(), omitted: 0 };
+  spreadOut("from");
+  spreadOut("to");
+  // What is left are the other readers of an ancestor, and the like.
+  spreadOut("from", "to");
+  return links.map((link) => ({ ...link, isLoose: (link.from instanceof Group || link.to instanceof Group) && !shortest.has(link) }));
 }
 
 /**
  * @param {Lineage} lineage
- * @param {number} start
- * @param {Set<Stage>} opened
- * @param {boolean} whole Whether to draw a long path to its ends.
+ * @param {Wishes} wishes
  * @returns {Scene}
  */
-export function pathScene(lineage, start, opened, whole) {
-  const [up, down] = [lineage.follow(start, "from"), lineage.follow(start, "to")];
-  const lit = new Set([...up.slots, ...down.slots]);
+export function tableScene(lineage, wishes) {
+  const folding = neighbourhood(lineage, wishes);
+  const { sides } = folding;
+  const stages = [...sides.keys(), ...(wishes.withSteps ? lineage.steps : [])];
+  const links = stages.flatMap((to) => (wishes.withSteps ? lineage.sources(to) : to.parents).filter((from) => from.isStep || sides.has(from))
+    .map((from) => ({ from, to, style: sides.get(from) === -1 && sides.get(to) === 1 ? "table aside" : "table" })));
+  const cards = [...new Set(stages.map((stage) => folding.cardOf(stage)))].map((stage) => newCard(stage, [], stage === lineage.focus, wishes));
+  return { cards, links: onCards(links, folding), lit: new Set(), folding };
+}
+
+/**
+ * @param {Lineage} lineage
+ * @param {ColumnPath} path
+ * @param {Wishes} wishes
+ * @returns {Scene}
+ */
+export function pathScene(lineage, path, wishes) {
+  const { focus } = lineage;
+  const folding = new Folding(focus, wishes.unfolded);
+  for (const { byNode, side } of path.sides) revealRelatives(folding, [...byNode.keys()], side, mostUngroupedOnPath);
+
+  const edges = path.edges(wishes.withSteps);
+  const lit = new Set([path.start, ...edges.flatMap((edge) => [edge.from, edge.to])]);
   /** @type {Map<Stage, number[]>} */
-  const litByStage = new Map();
-  for (const slot of lit) addTo(litByStage, lineage.stageOf(slot), slot);
+  const litByCard = new Map([[focus, []]]);
+  for (const slot of lit) addTo(litByCard, folding.cardOf(lineage.stageOf(slot)), slot);
+  const cards = [...litByCard].map(([stage, slots]) => {
+    if (!(stage instanceof Group)) return newCard(stage, slots.filter((slot) => slot !== stage.rows || !stage.isOpaque), stage === focus, wishes);
+    return { ...newCard(stage, [], false, wishes), litColumns: slots.filter((slot) => slot !== lineage.stageOf(slot).rows).length };
+  });
 
-  const [above, below] = [up, down].map(({ slots }) => [...new Set([...slots].map((slot) => lineage.stageOf(slot)))]);
-  const exposed = below.flatMap((from) => from.children.filter((to) => to.kind === "exposure").map((to) => (
-    { from, to, fromSlot: litByStage.get(from)?.find((slot) => slot !== from.rows) ?? from.rows, style: "exposed", title: `${to.name} depends on ${from.name}` })));
-  below.push(...new Set(exposed.map((link) => link.to)));
-  const share = (/** @type {Stage[]} */ other) => (whole ? Infinity : Math.max(mostPathCards / 2, mostPathCards - other.length));
-  const stages = new Set([...above.slice(0, share(below)), ...below.slice(0, share(above))]);
-
-  const drawn = [...up.edges, ...down.edges].filter((edge) => stages.has(lineage.stageOf(edge.from)) && stages.has(lineage.stageOf(edge.to)));
-  return {
-    cards: [...stages].map((stage) => newCard(stage, litByStage.get(stage) ?? [], stage === lineage.focus, opened)),
-    links: [...bundle(drawn).map((edge) => edgeLink(lineage, edge)), ...exposed.filter((link) => stages.has(link.from) && stages.has(link.to))],
-    lit,
-    omitted: new Set([...above, ...below]).size - stages.size,
-  };
+  // One line from a table is enough to say that another may use it.
+  const unsure = new Map(edges.filter((edge) => edge.subtype === mayUse).toReversed().map((edge) => [`${lineage.stageOf(edge.from).rows} ${edge.to}`, edge]));
+  const sure = bundle(edges.filter((edge) => edge.subtype !== mayUse)).sort((a, b) => Number(b.direct) - Number(a.direct));
+  const links = [...sure, ...bundle([...unsure.values()])].map((edge) => edgeLink(lineage, edge));
+  return { cards, links: onCards(links, folding), lit, folding };
 }
 
 /**
@@ -153,6 +222,7 @@ export function pathScene(lineage, start, opened, whole) {
  */
 function edgeLink(lineage, edge) {
   const [from, to] = [lineage.stageOf(edge.from), lineage.stageOf(edge.to)];
+  if (edge.subtype === mayUse) return { from, to, fromSlot: edge.from, style: "unsure", title: `${to.name} reads ${from.name}, and may use any of its columns` };
   const carriesRows = edge.to === to.rows && edge.subtype === "identity";
   return {
     from, to, fromSlot: edge.from, toSlot: edge.to,

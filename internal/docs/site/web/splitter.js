@@ -1,6 +1,11 @@
 // The bar between the graph and the details, which the reader can drag.
 
 import { h } from "./dom.js";
+import { keep, kept } from "./place.js";
+
+const graphHeight = "--graph-height";
+document.body.style.setProperty(graphHeight, String(kept(graphHeight) ?? ""));
+keep(graphHeight, () => document.body.style.getPropertyValue(graphHeight));
 
 /** @param {HTMLElement} above The element whose height it sets, on every page. */
 export function splitter(above) {
@@ -8,7 +13,7 @@ export function splitter(above) {
   /** @param {number} height */
   const resize = (height) => {
     const share = Math.min(Math.max(height / innerHeight, 0.1), 0.75);
-    document.body.style.setProperty("--graph-height", `${100 * share}vh`);
+    document.body.style.setProperty(graphHeight, `${100 * share}vh`);
   };
   bar.addEventListener("pointerdown", (event) => {
     event.preventDefault();

@@ -30,12 +30,11 @@ class Tab {
     page.setDefaultTimeout(patience);
     page.on("request", (request) => this.#requests.push(request.url()));
     page.on("pageerror", (error) => this.#faults.push(String(error)));
-    page.on("console", (message) => message.text().startsWith("breach") && this.#faults.push(message.text()));
   }
 
   static async open() {
     const page = await browser.newPage();
-    await page.evaluateOnNewDocument(() => addEventListener("securitypolicyviolation", (event) => console.error(`breach of ${event.violatedDirective}`)));
+    await page.evaluateOnNewDocument(() => addEventListener("securitypolicyviolation", (event) => reportError(new Error(`breach of ${event.violatedDirective}`))));
     return new Tab(page);
   }
 
