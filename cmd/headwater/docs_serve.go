@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,15 +13,21 @@ import (
 	"headwater/internal/docs/serve"
 	"headwater/internal/docs/site"
 	"headwater/internal/report"
+	"headwater/internal/terminal"
 	"headwater/lineage"
-	"headwater/project"
 )
 
 func (c *docsCommand) runServer(cmd *cobra.Command, paths []string) error {
 	if slices.Contains(paths, "-") {
 		return errors.New("--serve follows files, so it cannot read standard input")
 	}
-	server, err := serve.Listen(c.port)
+	var chosen *lineage.Graph
+	server, err := serve.Listen(c.port, func(whole *lineage.Graph) (_ *site.Site, err error) {
+		if chosen, err = c.selection.narrow(cmd, whole); err != nil {
+			return nil, err
+		}
+		return site.New(content.New(whole, chosen), c.shown()), nil
+	})
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("port %d is in use; choose another with --port", c.port)
 	} else if err != nil {
@@ -35,37 +40,16 @@ func (c *docsCommand) runServer(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	chosen, err := c.show(cmd, server, first)
-	if err != nil {
+	if err := server.Show(first.Graph); err != nil {
 		return err
 	}
 	c.output.printDiagnostics(cmd, chosen)
 	fmt.Fprintf(cmd.OutOrStdout(), "Serving %s until Ctrl-C\n", server.URL())
-	shown := first.Graph
-	return server.ServeWhile(cmd.Context(), func(ctx context.Context) error {
-		return workspace.Follow(ctx, func(snapshot *project.Snapshot, err error) {
-			if err == nil {
-				err = serve.NewlyBroken(shown, snapshot.Graph)
-			}
-			if err == nil {
-				chosen, err = c.show(cmd, server, snapshot)
-			}
-			if err != nil {
-				server.ShowProblem(err.Error())
-				warn(cmd, "the page is out of date: "+strings.ReplaceAll(err.Error(), "\n", "; "))
-				return
-			}
-			shown = snapshot.Graph
+	return server.Follow(cmd.Context(), workspace, func(err error) {
+		if err != nil {
+			warn(cmd, "the page is out of date: "+terminal.Clean(strings.ReplaceAll(err.Error(), "\n", "; ")))
+		} else {
 			c.output.tell(cmd, "Refreshed, with %s", report.Count(len(chosen.Diagnostics), "diagnostic"))
-		})
+		}
 	})
-}
-
-// show serves the site of a snapshot, and gives the part of its graph that was chosen.
-func (c *docsCommand) show(cmd *cobra.Command, server *serve.Server, snapshot *project.Snapshot) (*lineage.Graph, error) {
-	chosen, err := c.selection.narrow(cmd, snapshot.Graph)
-	if err == nil {
-		server.Show(site.New(content.New(snapshot.Graph, chosen), c.shown()))
-	}
-	return chosen, err
 }

@@ -136,7 +136,11 @@ func TestNoOutputHoldsAValueFromTheEnvironment(t *testing.T) {
 		"mcp describe":                {"Locked by ${CIPHER} and ${API_TOKEN}"},
 		"mcp check":                   {"cannot log in with ${CIPHER} or ${API_TOKEN}"},
 		"mcp diff":                    {"call lock('${CIPHER}', '${API_TOKEN}', 2)"},
-		"docs new -o out":             {"Locked by ${CIPHER} and ${API_TOKEN}", "run ${API_TOKEN}", "weight * ${PIN}"},
+		"docs new -o out": {
+			"Locked by ${CIPHER} and ${API_TOKEN}", "run ${API_TOKEN}", "weight * ${PIN}", "pipe ${CIPHER}", "warn after ${PIN} hours",
+			"${TEAM}@example.org", "${TEAM}@example.com", "Off for ${TEAM}", "where label <> '${CIPHER}') dbt_subquery", `"on":"a.label = b.label || '${CIPHER}'"`,
+			`'fine ${CIPHER}'\n)`, `{\"CIPHER\":\"${CIPHER}\"}`,
+		},
 		"docs new -f markdown -o out": {"weight * ${PIN}", "'Ghent ${CIPHER}'"},
 	} {
 		for _, want := range wanted {

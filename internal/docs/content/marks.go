@@ -121,9 +121,14 @@ func (docs *Documentation) followMarks(whole *lineage.Graph) {
 		}
 	}
 	for name, holders := range holdersOf(all, carried) {
-		blamed := all.MayHold(holders)
+		blamed, holds := all.MayHold(holders), map[string]bool{}
+		for _, holder := range holders {
+			holds[holder.Node] = true
+		}
+		mayGive := func(id string) bool { return holds[id] || blamed[id] != nil }
 		for _, p := range docs.Pages {
-			if blamed[p.Node.ID] != nil {
+			// An exposure does not say which columns it uses.
+			if blamed[p.Node.ID] != nil || p.Node.Kind == lineage.Exposure && slices.ContainsFunc(p.Node.DependsOn, mayGive) {
 				reach := reachOf(name)
 				reach.MayHold = append(reach.MayHold, p)
 			}

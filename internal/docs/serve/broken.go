@@ -10,9 +10,9 @@ import (
 	"headwater/lineage"
 )
 
-// NewlyBroken gives the first error in a YAML file that had none when it was last shown. Such a file reads
+// newlyBroken gives the first error in a YAML file that had none when it was last shown. Such a file reads
 // as empty or in part, so a site made now would lack its sources and descriptions while someone is typing them.
-func NewlyBroken(shown, now *lineage.Graph) error {
+func newlyBroken(shown, now *lineage.Graph) error {
 	before := inYAML(shown)
 	for _, d := range inYAML(now) {
 		if !slices.ContainsFunc(before, func(old lineage.Diagnostic) bool { return old.Path == d.Path }) {

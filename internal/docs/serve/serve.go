@@ -15,23 +15,30 @@ import (
 	"time"
 
 	"headwater/internal/docs/site"
+	"headwater/lineage"
+	"headwater/project"
 )
 
-// Server serves the last site that it was shown.
+// Server serves the site of the last graph that it was shown.
 type Server struct {
 	listener net.Listener
+	build    Builder
 	current  atomic.Pointer[edition]
 }
 
+// Builder makes the site of a graph.
+type Builder func(*lineage.Graph) (*site.Site, error)
+
 type edition struct {
+	graph  *lineage.Graph
 	site   *site.Site
 	status site.Status
 }
 
 // Listen takes a port of the loopback address. Port 0 is any free one. The caller must Close the server.
-func Listen(port int) (*Server, error) {
+func Listen(port int, build Builder) (*Server, error) {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
-	return &Server{listener: listener}, err
+	return &Server{listener: listener, build: build}, err
 }
 
 // Close gives the port back.
@@ -40,20 +47,40 @@ func (s *Server) Close() { _ = s.listener.Close() }
 // URL is where the site is.
 func (s *Server) URL() string { return "http://" + s.listener.Addr().String() + "/" }
 
-// Show makes a site the one that is served.
-func (s *Server) Show(built *site.Site) {
-	s.current.Store(&edition{built, site.Status{Version: built.Version()}})
+// Show makes a graph's site the one that is served, unless the graph has lost what a broken YAML file says.
+func (s *Server) Show(g *lineage.Graph) error {
+	if last := s.current.Load(); last != nil {
+		if err := newlyBroken(last.graph, g); err != nil {
+			return err
+		}
+	}
+	built, err := s.build(g)
+	if err == nil {
+		s.current.Store(&edition{g, built, site.Status{Version: built.Version()}})
+	}
+	return err
 }
 
-// ShowProblem keeps the site, and has it say why it is out of date.
-func (s *Server) ShowProblem(problem string) {
-	last := *s.current.Load()
-	last.status.Problem = problem
-	s.current.Store(&last)
+// Follow serves until ctx ends, and shows each new snapshot of a workspace. It tells of
+// each, with the error that keeps the last site up if there is one. Show must come first.
+func (s *Server) Follow(ctx context.Context, workspace *project.Workspace, tell func(error)) error {
+	return s.serveWhile(ctx, func(ctx context.Context) error {
+		return workspace.Follow(ctx, func(snapshot *project.Snapshot, err error) {
+			if err == nil {
+				err = s.Show(snapshot.Graph)
+			}
+			if err != nil {
+				last := *s.current.Load()
+				last.status.Problem = err.Error()
+				s.current.Store(&last)
+			}
+			tell(err)
+		})
+	})
 }
 
-// ServeWhile serves for as long as some work lasts, and ends that if it cannot serve.
-func (s *Server) ServeWhile(ctx context.Context, work func(context.Context) error) error {
+// serveWhile serves for as long as some work lasts, and ends that if it cannot serve.
+func (s *Server) serveWhile(ctx context.Context, work func(context.Context) error) error {
 	server := &http.Server{Handler: s.handler(), ReadHeaderTimeout: 10 * time.Second}
 	defer server.Close()
 	ctx, stop := context.WithCancelCause(ctx)

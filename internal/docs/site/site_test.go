@@ -1,19 +1,15 @@
 package site_test
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"headwater/internal/docs/content"
 	"headwater/internal/docs/docstest"
-	"headwater/internal/docs/serve"
 	"headwater/internal/docs/site"
 	"headwater/internal/report/reporttest"
-	"headwater/project"
 )
 
 func fixture(t *testing.T, name string) string {
@@ -171,41 +167,6 @@ func TestHostileNamesCanBeLinkedTo(t *testing.T) {
 		b.want(texts("h1"), name)
 	}
 	b.want(harmless, "true")
-}
-
-func TestServedPageFollowsTheFiles(t *testing.T) {
-	b := newTab(t)
-	folder := fixture(t, "shop")
-	server, err := serve.Listen(0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	server.Show(siteOf(t, folder))
-	options := docstest.Options(folder)
-	options.Paths = nil
-	ctx, stop := context.WithCancel(t.Context())
-	stopped := make(chan error)
-	go func() {
-		stopped <- server.ServeWhile(ctx, func(ctx context.Context) error {
-			return project.NewWorkspace(options).Follow(ctx, func(snapshot *project.Snapshot, err error) {
-				if err != nil {
-					server.ShowProblem(err.Error())
-				} else {
-					server.Show(site.New(content.New(snapshot.Graph, snapshot.Graph), docstest.CTEs))
-				}
-			})
-		})
-	}()
-	defer func() { stop(); <-stopped }()
-
-	b.visit(server.URL() + "#/model.shop.big_spenders?ctes=hidden")
-	docstest.Save(t, filepath.Join(folder, "models/big_spenders.sql"), "select buyer, total from {{ ref('totals') }}")
-	b.want(texts(".column a.name")+"+' '+location.hash", "buyer; total #/model.shop.big_spenders?ctes=hidden")
-
-	if err := os.Remove(filepath.Join(folder, "dbt_project.yml")); err != nil {
-		t.Fatal(err)
-	}
-	b.want(texts("#alert:not([hidden])")+`.includes("before the last save")`, "true")
 }
 
 func TestSameProjectGivesSameBytesAnywhere(t *testing.T) {

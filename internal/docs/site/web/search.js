@@ -5,12 +5,12 @@
 
 import { nodeOf, nodes } from "./catalog.js";
 import { index, loadReach, loadWords } from "./store.js";
-import { Term, phraseOf, plainLetters, respell, termsOf, wordsIn } from "./words.js";
+import { Term, phraseFit, plainLetters, respell, termsOf, wordsIn } from "./words.js";
 
 /** What a term counts for in each place. A column's setting is its table's name, and a node's is its folder. */
 const placeWeights = { name: 10, table: 6, notes: 4, description: 3.5, inherited: 2.5, folder: 2.5 };
 /** What is added for a name that is all terms, for terms that stand together, and for what people are likelier to want. */
-const bonuses = { coverage: 5, phraseInName: 1.5, phraseInProse: 1, node: 1.8, built: 0.5, readers: 0.15 };
+const bonuses = { coverage: 5, phraseInName: 3, phraseInProse: 1.5, node: 1.8, built: 0.5, readers: 0.15 };
 /** The last word of a phrase tends to say what is wanted, and the others only which kind of it. */
 const lastTermWeight = 1.5;
 
@@ -103,7 +103,7 @@ export function loadCorpus() {
  */
 function slotScorer({ names, prose, nameOf, settingOf, written }, tried, needed) {
   const totalWeight = tried.reduce((sum, { weight }) => sum + weight, 0);
-  const phrase = phraseOf(tried.map(({ term }) => term));
+  const togetherIn = phraseFit(tried.map(({ term }) => term));
   return (/** @type {number} */ slot) => {
     const node = nodeOf[slot];
     const isNode = slot === node.rows;
@@ -122,9 +122,8 @@ function slotScorer({ names, prose, nameOf, settingOf, written }, tried, needed)
       if (named > 0) [inName, letters] = [inName + 1, letters + term.text.length + 1];
     }
     if (matched < needed || !hasOwn) return 0;
-    const isTogether = (/** @type {number} */ count, /** @type {string} */ text) => Number(count > 1 && phrase.test(text));
     const closeness = sum / totalWeight + bonuses.coverage * Math.min(letters / (names[name].length + 1), 1) +
-      bonuses.phraseInName * isTogether(inName, names[name]) + bonuses.phraseInProse * isTogether(inDescription, prose[description]);
+      (inName > 1 ? bonuses.phraseInName * togetherIn(names[name]) : 0) + (inDescription > 1 ? bonuses.phraseInProse * togetherIn(prose[description]) : 0);
     const standing = (isNode ? bonuses.node * (1 + inName) : 0) + (node.parents.length > 0 ? bonuses.built : 0) + bonuses.readers * Math.log(1 + node.children.length);
     return (closeness + standing) * Math.sqrt(matched / tried.length);
   };

@@ -89,12 +89,13 @@ export function termsOf(query) {
 }
 
 /**
- * A pattern for any two terms that follow each other as they do in the query, with a short word between them at most.
+ * Makes a function that gives the share of a query's neighbouring terms that are neighbours in a text too.
  * @param {Term[]} terms
  */
-export function phraseOf(terms) {
-  const pairs = terms.slice(1).map((term, i) => `${terms[i].forms}${wordGap}+(?:\\p{L}{1,4}${wordGap}+)?${term.forms}`);
-  return new RegExp(`${wordStart}(?:${pairs.join("|")})`, "u");
+export function phraseFit(terms) {
+  const between = `${wordGap}+(?:(?:${[...commonWords].join("|")})${wordGap}+)*`;
+  const pairs = terms.slice(1).map((term, i) => new RegExp(wordStart + terms[i].forms + between + term.forms, "u"));
+  return (/** @type {string} */ text) => pairs.filter((pair) => pair.test(text)).length / pairs.length;
 }
 
 /**

@@ -1,0 +1,57 @@
+package wiki_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"headwater/internal/docs/docstest"
+	"headwater/internal/docs/wiki"
+)
+
+func TestPagesHoldWhatWasWritten(t *testing.T) {
+	archive, err := os.ReadFile("../site/testdata/catalog.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	pages := map[string]string{}
+	for _, file := range wiki.Files(docstest.Documentation(t, docstest.Write(t, string(archive)))) {
+		pages[file.Name] = file.Text
+	}
+	for name, wanted := range map[string][]string{
+		"index.md": {"Start at **orders**.", "| [pii](mark.pii.md) | 1 place | 2 columns |", "| [wrong](model.wrong.md) |  | **error** |", "| [unsure](model.unsure.md) |  | partial"},
+		"source.till.sales.md": {
+			"- Loader: `fivetran`\n- Loaded at: `sent_at`\n- Freshness: `warn after 12 hours, error after 1 day`", "What the *tills* send each night.",
+		},
+		"exposure.board.md": {"- Owner: `Finance`\n- Email: `finance@example.com`"},
+		"model.orders.md": {
+			"| `buyer.town` |  | Where they live. |", "| `dropped` | It was here once. |", "`VARCHAR`<br>(`text` in YAML)",
+			"| left | [cleaned](model.cleaned.md): `shop` | branches: `branch` ([till.shops.id](source.till.shops.md)) | `branches.branch = c.shop` |",
+			"| `size` | `values: [\"small\",\"large\"]`<br>`where: id > 0` | warn |", "| error | **Disabled.** |", "where size not in ('small', 'large')",
+			"It expects:\n\n| `id` | `size` |\n|---|---|\n| `1` | `large` |", "with __dbt__cte__cleaned as (", "'a\n\n\nb'",
+		},
+		"model.order_counts.md": {"| Expression | Ancestors' marks |\n", "(mark.is_primary_key.md) of [till.sales.id](source.till.sales.md) |"},
+		"model.unsure.md":       {"could not be known.\n> - "},
+		"mark.pii.md":           {"| [orders.email](model.orders.md) | [till.sales.email](source.till.sales.md) |", "## May hold it\n\n- [board](exposure.board.md)"},
+	} {
+		for _, want := range wanted {
+			if !strings.Contains(pages[name], want) {
+				t.Errorf("%s lacks %q:\n%s", name, want, pages[name])
+			}
+		}
+	}
+}
+
+func TestPagesOfTheFirstReleaseAreStillItsOwn(t *testing.T) {
+	const released = "<!-- Written by headwater docs, which will replace any change made here. -->\n\n# old\n"
+	folder := t.TempDir()
+	docstest.Save(t, filepath.Join(folder, "index.md"), released)
+	docstest.Save(t, filepath.Join(folder, "model.gone.md"), released)
+	if err := wiki.Save(t.Context(), folder, wiki.Files(docstest.Documentation(t, docstest.Write(t, "-- models/a.sql --\nselect 1 as x")))); err != nil {
+		t.Fatal(err)
+	}
+	if files, _ := filepath.Glob(filepath.Join(folder, "model.*")); len(files) != 1 || filepath.Base(files[0]) != "model.a.md" {
+		t.Errorf("got %q", files)
+	}
+}
