@@ -39,6 +39,8 @@ async function tour(ids) {
       // Ungrouping draws hundreds of cards at once.
       if (control) await time(selector.includes("ungroup") ? "ungroup" : "click", `${id} ${selector}`, () => control.click());
     }
+    // Some column of a hub has the longest path of all.
+    for (const key of "jjjjjj") await time("click", `${id} next column`, () => dispatchEvent(new KeyboardEvent("keydown", { key })));
   }
   return timings;
 }

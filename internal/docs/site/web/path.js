@@ -25,20 +25,31 @@ const unpackField = (/** @type {number} */ place) => (place < 0 ? nodeOf.length 
 const columnAt = (/** @type {number} */ place) => (place < 0 ? structFields[~place].column : place);
 
 /**
+ * @param {Edge} edge
+ * @param {(end: number) => number} renumber
+ */
+function withEnds(edge, renumber) {
+  const [from, to] = [renumber(edge.from), renumber(edge.to)];
+  return from === edge.from && to === edge.to ? edge : { ...edge, from, to };
+}
+
+/**
  * @param {number} place A node's slot, or a field.
  * @param {"from" | "to"} end
  * @returns {Edge[]}
  */
 function outerEdges(place, end) {
-  const edgesIn = (/** @type {Net} */ edges) => (end === "from" ? edges.inputs(unpackField(place)) : edges.uses(unpackField(place)));
-  const ofFields = edgesIn(fieldNets[end]).map((edge) => ({ ...edge, from: packField(edge.from), to: packField(edge.to) }));
-  return place < 0 || ofFields.length > 0 ? ofFields : edgesIn(net);
+  const direction = end === "from" ? "inputs" : "uses";
+  const ofFields = fieldNets[end][direction](unpackField(place));
+  return place < 0 || ofFields.length > 0 ? ofFields.map((edge) => withEnds(edge, packField)) : net[direction](place);
 }
 
 /** All that lies on one side of a column. */
 export class Reach {
   /** @type {Map<number, Stop>} By slot, nearest first, and without the start. */
   stops = new Map();
+  /** @type {Map<Stage, number[]>} The slots of those in each node. CTEs are left out. */
+  byNode = new Map();
   /** @type {Edge[]} */
   edges = [];
 
@@ -68,7 +79,7 @@ export class Reach {
     const [direct, certain] = [along((edge) => edge.direct), along((edge) => !edge.guess)];
     for (const place of places) {
       const slot = columnAt(place);
-      for (const edge of onward.get(place) ?? []) this.edges.push({ ...edge, from: columnAt(edge.from), to: columnAt(edge.to) });
+      for (const edge of onward.get(place) ?? []) this.edges.push(withEnds(edge, columnAt));
       if (slot === start) continue;
       const stop = this.stops.get(slot) ?? { direct: false, guess: true, fields: [] };
       stop.direct ||= direct.has(place);
@@ -76,14 +87,7 @@ export class Reach {
       if (!places.has(slot)) stop.fields.push(structFields[~place].path);
       this.stops.set(slot, stop);
     }
-  }
-
-  /** The stops of each node, nearest first. CTEs are left out. */
-  get byNode() {
-    /** @type {Map<Stage, number[]>} */
-    const slots = new Map();
-    for (const slot of this.stops.keys()) if (nodeOf[slot]) addTo(slots, nodeOf[slot], slot);
-    return slots;
+    for (const slot of this.stops.keys()) if (nodeOf[slot]) addTo(this.byNode, nodeOf[slot], slot);
   }
 }
 

@@ -208,11 +208,21 @@ export function pathScene(lineage, path, wishes) {
     return { ...newCard(stage, [], false, wishes), litColumns: slots.filter((slot) => slot !== lineage.stageOf(slot).rows).length };
   });
 
+  return { cards, links: onCards(pathLinks(lineage, edges, folding), folding), lit, folding };
+}
+
+/**
+ * @param {Lineage} lineage
+ * @param {import("./catalog.js").Edge[]} edges
+ * @param {Folding} folding
+ */
+function pathLinks(lineage, edges, folding) {
+  const crossing = edges.filter(({ from, to }) => folding.cardOf(lineage.stageOf(from)) !== folding.cardOf(lineage.stageOf(to)));
+  // Where lines coincide, as at a group, a direct one is to be kept.
+  const sure = bundle(crossing.filter((edge) => edge.subtype !== mayUse)).sort((a, b) => Number(b.direct) - Number(a.direct));
   // One line from a table is enough to say that another may use it.
-  const unsure = new Map(edges.filter((edge) => edge.subtype === mayUse).toReversed().map((edge) => [`${lineage.stageOf(edge.from).rows} ${edge.to}`, edge]));
-  const sure = bundle(edges.filter((edge) => edge.subtype !== mayUse)).sort((a, b) => Number(b.direct) - Number(a.direct));
-  const links = [...sure, ...bundle([...unsure.values()])].map((edge) => edgeLink(lineage, edge));
-  return { cards, links: onCards(links, folding), lit, folding };
+  const unsure = new Map(crossing.filter((edge) => edge.subtype === mayUse).reverse().map((edge) => [`${lineage.stageOf(edge.from).rows} ${edge.to}`, edge]));
+  return [...sure, ...bundle([...unsure.values()])].map((edge) => edgeLink(lineage, edge));
 }
 
 /**

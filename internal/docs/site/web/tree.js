@@ -20,6 +20,7 @@ const treeIndent = 12;
 const nodeMargins = 46;
 const badgeWidth = 14;
 const folderMargins = 84;
+const narrowestName = 60;
 const sidebarToggled = "sidebar-toggled";
 const sidebarCovers = matchMedia("(max-width: 760px)");
 
@@ -81,6 +82,8 @@ export class Tree {
   #current;
   #drawnFrom = -1;
   #listedWidth = 0;
+  /** @type {Map<Folder | Stage, string[]>} The lines of each name, at that width. */
+  #lines = new Map();
   /** What it was like before a save reloaded the page. */
   #former = /** @type {TreeState | undefined} */ (kept("tree"));
 
@@ -160,11 +163,12 @@ export class Tree {
   }
 
   #relist() {
+    if (this.#element.clientWidth !== this.#listedWidth) this.#lines.clear();
     const width = (this.#listedWidth = this.#element.clientWidth);
     let bottom = 0;
     this.#rows = (width > 0 ? this.#headings : []).flatMap((folder) => folder.rows()).map((item) => {
-      const [name, margins] = item instanceof Folder ? [item.name, folderMargins] : [nameInFolder(item), nodeMargins + (item.doubts.length > 0 ? badgeWidth : 0)];
-      const lines = wrapName(name, "13px", Math.max(width - margins - treeIndent * foldersAbove(item).length, 80));
+      const lines = this.#lines.get(item) ?? nameLines(item, width);
+      this.#lines.set(item, lines);
       const top = bottom;
       bottom += treeRowPadding + lines.length * treeLineHeight;
       return { item, lines, top, bottom };
@@ -228,4 +232,13 @@ export class Tree {
 /** @param {Folder | Stage} row */
 function foldersAbove(row) {
   return row instanceof Folder ? row.path.slice(0, -1) : row.folder;
+}
+
+/**
+ * @param {Folder | Stage} row
+ * @param {number} width The sidebar's.
+ */
+function nameLines(row, width) {
+  const [name, margins] = row instanceof Folder ? [row.name, folderMargins] : [nameInFolder(row), nodeMargins + (row.doubts.length > 0 ? badgeWidth : 0)];
+  return wrapName(name, "13px", Math.max(width - margins - treeIndent * foldersAbove(row).length, narrowestName));
 }
