@@ -43,11 +43,11 @@ function carriedLine(carried) {
 
 /**
  * @param {string} heading
- * @param {HTMLElement[]} items
+ * @param {(() => HTMLElement)[]} items Each draws one. A hub has thousands, of which few are shown.
  * @param {string} none
  */
 function detailList(heading, items, none = "") {
-  return h("div", {}, h("h3", {}, heading), items.length > 0 ? shortList(heading, items, firstEdges, (item) => item) : h("p", "faint", none));
+  return h("div", {}, h("h3", {}, heading), items.length > 0 ? shortList(heading, items, firstEdges, (draw) => draw()) : h("p", "faint", none));
 }
 
 /**
@@ -55,7 +55,7 @@ function detailList(heading, items, none = "") {
  * @param {"from" | "to"} end
  */
 function edgeItems(edges, end) {
-  return edges.map((edge) => h("li", {}, slotLink(edge[end]), " ", h("span", `how ${edge.direct ? "direct" : "indirect"}`, edge.how)));
+  return edges.map((edge) => () => h("li", {}, slotLink(edge[end]), " ", h("span", `how ${edge.direct ? "direct" : "indirect"}`, edge.how)));
 }
 
 /** @param {string} type */
@@ -93,14 +93,14 @@ export function definitionList({ definitions = [], more = 0 }) {
 function columnDetail(node, slot, column) {
   const { definitions = [], inferred, declared, fields = [], carried = [] } = column;
   const unfed = inferred ? "Known only because something names it." : definitions.length > 0 ? "No other column." : "It starts here.";
-  const mayUse = node.children.filter((child) => child.isOpaque).map((child) => h("li", "may-use", nodeLink(child), h("span", "how indirect", "may use it")));
+  const mayUse = node.children.filter((child) => child.isOpaque).map((child) => () => h("li", "may-use", nodeLink(child), h("span", "how indirect", "may use it")));
   return h("div", "detail",
     declared && h("p", "wide faint", "YAML gives its type as ", h("code", {}, declared), "."),
     definitionList(column),
     fields.length > 0 && h("div", "wide", h("h3", {}, "Fields"), ...fields.map(entryRow)),
     detailList("Comes from", edgeItems(bundle(net.inputs(slot)), "from"), unfed),
     detailList("Used by", [...edgeItems(bundle(net.uses(slot)), "to"), ...mayUse], "No other column."),
-    ...carried.map(({ name, from }) => detailList(`Ancestors marked ${name}`, from.map((origin) => h("li", {}, originLink(origin))))));
+    ...carried.map(({ name, from }) => detailList(`Ancestors marked ${name}`, from.map((origin) => () => h("li", {}, originLink(origin))))));
 }
 
 /** @param {ColumnData} column */

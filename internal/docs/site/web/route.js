@@ -24,9 +24,8 @@ export let route = {};
 /** @param {Route} target */
 export function href(target) {
   const query = new URLSearchParams();
-  for (const field of [...routeFields, ...listFields]) {
-    for (const value of [target[field]].flat()) if (value) query.append(field, value);
-  }
+  for (const field of routeFields) if (target[field]) query.set(field, target[field]);
+  for (const field of listFields) for (const value of target[field] ?? []) query.append(field, value);
   return `#/${encodeURIComponent(target.node ?? "")}?${query}`.replace(/\?$/, "");
 }
 
