@@ -31,5 +31,7 @@ func rootIn(system files.System, path string) (root string, found bool) {
 }
 
 func isProject(system files.System, folder string) bool {
-	return system.Exists(filepath.Join(folder, manifest.ProjectFile))
+	// dbt puts a project's compiled hooks in a folder of that name.
+	info, err := system.Stat(filepath.Join(folder, manifest.ProjectFile))
+	return err == nil && !info.IsDir()
 }

@@ -280,8 +280,11 @@ func (b *binder) known(ident syntax.Ident, name label, s *scope) reference {
 		}
 	}
 	for _, src := range s.sources {
-		if (b.d.RowValuesFirst || b.dialectIsUnknown()) && src.element != nil && src.element.Matches(name) {
-			return reference{src.element, src}
+		// An element and its offset outrank the columns of tables.
+		if src.element != nil && (b.d.RowValuesFirst || b.dialectIsUnknown()) {
+			if c, _ := src.find(name); c != nil {
+				return reference{c, src}
+			}
 		}
 	}
 	found, rival := s.listed(s.sources, name)

@@ -335,20 +335,6 @@ func (b *batch) planDropIndex(t *task, drop *syntax.DropIndex) {
 	t.statement, t.context = alter, maker.context
 }
 
-func compareScripts(a, b *parsedScript) int {
-	switch {
-	case a.DeclaresOnly == b.DeclaresOnly:
-		return cmp.Compare(a.Path, b.Path)
-	case a.DeclaresOnly:
-		return -1
-	}
-	return 1
-}
-
-func compareTasks(a, b *task) int {
-	return cmp.Or(compareScripts(a.series, b.series), cmp.Compare(a.number, b.number))
-}
-
 // writtenTables names the tables that a statement may add rows to or change.
 func writtenTables(statement syntax.Statement) (names []syntax.TableName) {
 	tables := func(from syntax.TableExpr) {

@@ -17,7 +17,11 @@ func (b *batch) ready(e *entry, t *task) bool {
 	ownsIt := slices.ContainsFunc(e.definers, func(other *task) bool { return other.creates == e && earlier(other) })
 	changesIt := slices.ContainsFunc(e.definers, func(other *task) bool { return other.series == t.series })
 	exists := len(e.definers) == 0
+	isMigrated := slices.ContainsFunc(e.definers, func(other *task) bool { return other.creates == e && t.series.migratesAfter(other.series) })
 	for _, definer := range e.definers {
+		if isMigrated && definer.alters() && definer.series.migratesAfter(t.series) {
+			break
+		}
 		// A script that changes the table is one of a series, and sees only what comes before it.
 		later := definer.series == t.series && !earlier(definer) || changesIt && compareScripts(definer.series, t.series) > 0
 		if earlier(definer) || !ownsIt && (!later || !exists && definer.creates == e && t.creates != e) {
@@ -29,6 +33,9 @@ func (b *batch) ready(e *entry, t *task) bool {
 }
 
 func (b *batch) run(t *task) {
+	if !t.started && t.alters() {
+		b.catchUp(t.series)
+	}
 	if t.started {
 		return
 	}

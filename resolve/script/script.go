@@ -40,10 +40,14 @@ type parsedScript struct {
 	*Script
 	result *Result
 	parsed *syntax.Script
+	// order is its path in a form that sorts numbers by value.
+	order string
 	// tasks are its own statements, and those of the scripts that it includes.
 	tasks []*task
 	// included says that another script's tasks have its statements, and planned that any script's do.
 	included, planned bool
+	// caughtUp says that the migrations before it have been run, and finished that it has been too.
+	caughtUp, finished bool
 	// names are those of its statements so far.
 	names []*lineage.Names
 }
@@ -102,6 +106,7 @@ type batch struct {
 	// indexes holds the statements that make keys, by the keys' names.
 	indexes map[string][]*task
 	scripts []*parsedScript
+	caughtUp int
 	// running are the tasks that have started and are not done.
 	running []*task
 	// writtenAnywhere holds the bare names that are written, and may be any table of that name.
@@ -122,7 +127,7 @@ func Run(c *catalog.Catalog, inputs []Script) ([]Result, []*lineage.Node) {
 	results := make([]Result, len(inputs))
 	scripts := make([]*parsedScript, len(inputs))
 	for i := range inputs {
-		scripts[i] = &parsedScript{Script: &inputs[i], result: &results[i]}
+		scripts[i] = &parsedScript{Script: &inputs[i], result: &results[i], order: padNumbers(inputs[i].Path)}
 	}
 	b.parse(scripts)
 

@@ -139,7 +139,7 @@ func (a *analysis) testText(sql string, masks mask.List) resolve.Text {
 			parts = append(parts, writtenPart{start, start + len(written.Text), written.Locate})
 		}
 	}
-	return resolve.Text{SQL: sql, Masks: masks, Path: a.node.Place.Path, Locate: func(start, end int) lineage.Place {
+	return resolve.Text{SQL: sql, Masks: masks, Path: a.node.Place.Path, Counted: true, Locate: func(start, end int) lineage.Place {
 		return cmp.Or(locateAmong(parts, start, end), a.node.Place)
 	}}
 }

@@ -192,7 +192,7 @@ func (l *loader) admitOne(g *group, at int) {
 		g.add(at)
 	case n.Tentative && g.candidates[other].Tentative:
 		g.doubts[other] = new(n.Config.Get("enabled").(dbt.Uncertain).Cause)
-	case !n.Tentative:
+	case !n.Tentative && !n.Unnamed:
 		twin := g.candidates[other]
 		d := failure(lineage.CodeDuplicateNode, n.Place, "%s is already defined in %s", n.Label(), twin.Place.Path)
 		d.Node, d.Subject, d.Hint = twin.ID, n.Label(), "rename or disable one of them"

@@ -47,6 +47,8 @@ type Node struct {
 	Undiscovered bool
 	// Tentative says that whether the node is enabled rests on something unknown.
 	Tentative bool
+	// Unnamed says that the name of a source's table rests on something unknown.
+	Unnamed bool
 	// Doubt is set where the node is one of several of its name, chosen on something unknown.
 	Doubt *template.Cause
 	// Seed is set for a seed whose header could be read.
@@ -119,7 +121,7 @@ func (n *Node) Equal(other *Node) bool {
 	}
 	plain := func(n *Node) []any {
 		facts := []any{
-			n.Place, n.Undiscovered, n.Tentative, n.Doubt, n.Resource, n.Columns, n.Keys, n.Diagnostics, n.references,
+			n.Place, n.Undiscovered, n.Tentative, n.Unnamed, n.Doubt, n.Resource, n.Columns, n.Keys, n.Diagnostics, n.references,
 			n.Semantic, n.Metric, n.UnitTest, n.Function, n.Written,
 		}
 		if n.Seed != nil {

@@ -84,6 +84,8 @@ type Answer struct {
 	disabledType, disabledIn string
 	// refusal is set where it names what another project does not offer.
 	refusal string
+	// mayBeUnnamed says that its source has a table whose name is not known.
+	mayBeUnnamed bool
 }
 
 // Answer says where a reference leads, so that a later manifest can be asked the same.
@@ -95,12 +97,17 @@ func (m *Manifest) Answer(from string, reference dbt.Reference) Answer {
 		return Answer{disabledType: disabled.Type, disabledIn: disabled.Place.Path}
 	}
 	refusal, _ := m.whyNotInPeer(reference)
-	return Answer{refusal: refusal}
+	return Answer{refusal: refusal, mayBeUnnamed: m.mayBeUnnamed(reference)}
+}
+
+func (m *Manifest) mayBeUnnamed(reference dbt.Reference) bool {
+	return reference.Source != "" && slices.ContainsFunc(m.groupFor(reference).candidates, func(n *Node) bool { return n.Unnamed && n.SourceName == reference.Source })
 }
 
 // Same reports whether what was made from one answer holds for the other.
 func (a Answer) Same(other Answer) bool {
-	return a.Node.PrintsAs(other.Node) && a.disabledType == other.disabledType && a.disabledIn == other.disabledIn && a.refusal == other.refusal
+	return a.Node.PrintsAs(other.Node) && a.disabledType == other.disabledType && a.disabledIn == other.disabledIn && a.refusal == other.refusal &&
+		a.mayBeUnnamed == other.mayBeUnnamed
 }
 
 func (a Answer) heldBy(from string, reference dbt.Reference) func(*loading) bool {
@@ -179,6 +186,9 @@ func (m *Manifest) Unresolved(from *Node, reference dbt.Reference) lineage.Diagn
 	}
 	if message, hint := m.whyNotInPeer(reference); message != "" {
 		d.Message, d.Hint = message, hint
+	}
+	if d.Hint == "" && m.mayBeUnnamed(reference) {
+		d.Severity, d.Cause, d.Hint = lineage.Warning, "a source has a table whose name is not known", "give the variables that its tables are named by"
 	}
 	if from.Tentative {
 		d.Severity, d.Cause = lineage.Warning, "a node that may be disabled refers to one that is not there"

@@ -87,6 +87,7 @@ func (e *entry) overridden(by *entry, keys ...string) *entry {
 func (l *loader) newSource(source, table *entry, config, extra *template.Dict) *Node {
 	n := newNode(lineage.Source, source.in.content, source.name(), table.name())
 	n.SourceName = source.name()
+	_, n.Unnamed = table.Get("name").(dbt.Uncertain)
 	l.configure(n, config, table.config())
 	n.Relation = l.env.DefaultName(cmp.Or(asText(table.Get("identifier")), n.Name))
 	n.Relation.Schema = cmp.Or(asText(first(source.Dict, "schema", "dataset")), n.SourceName)

@@ -1,0 +1,80 @@
+package script
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"headwater/resolve/syntax"
+)
+
+func compareScripts(a, b *parsedScript) int {
+	switch {
+	case a.DeclaresOnly == b.DeclaresOnly:
+		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.Path, b.Path))
+	case a.DeclaresOnly:
+		return -1
+	}
+	return 1
+}
+
+func compareTasks(a, b *task) int {
+	return cmp.Or(compareScripts(a.series, b.series), cmp.Compare(a.number, b.number))
+}
+
+const digits = "0123456789"
+
+// padNumbers gives every number in a path the same width, so that V2 comes before V10.
+func padNumbers(path string) string {
+	const width = 20
+	var padded strings.Builder
+	for at := strings.IndexAny(path, digits); at >= 0; at = strings.IndexAny(path, digits) {
+		rest := strings.TrimLeft(path[at:], digits)
+		number := path[at : len(path)-len(rest)]
+		padded.WriteString(path[:at] + strings.Repeat("0", max(0, width-len(number))) + number)
+		path = rest
+	}
+	return padded.String() + path
+}
+
+// migratesAfter reports whether two scripts are migrations, and the first is the later.
+// They are if their paths part at names that start with a number, as V2__fill.sql and 0003_rename/up.sql do.
+func (s *parsedScript) migratesAfter(other *parsedScript) bool {
+	shared := 0
+	for i := 0; i < min(len(s.Path), len(other.Path)) && s.Path[i] == other.Path[i]; i++ {
+		if s.Path[i] == '/' {
+			shared = i + 1
+		}
+	}
+	isNumbered := func(name string) bool { return strings.IndexAny(strings.TrimLeft(name, "Vv"), digits) == 0 }
+	return isNumbered(s.Path[shared:]) && isNumbered(other.Path[shared:]) && s.DeclaresOnly == other.DeclaresOnly && compareScripts(s, other) > 0
+}
+
+func (t *task) alters() bool {
+	_, ok := t.statement.(*syntax.Alter)
+	return ok
+}
+
+// catchUp runs the migrations that come before a script, which must see its tables as they were.
+func (b *batch) catchUp(s *parsedScript) {
+	if s.caughtUp {
+		return
+	}
+	s.caughtUp = true
+	at, _ := slices.BinarySearchFunc(b.scripts, s, compareScripts)
+	from := at
+	for from > 0 && s.migratesAfter(b.scripts[from-1]) && !b.scripts[from-1].finished {
+		from--
+	}
+	for _, earlier := range b.scripts[from:at] {
+		earlier.caughtUp = true
+		for _, t := range earlier.tasks {
+			// One that is under way has asked for this table, and goes on once it has it.
+			if t.started && !t.done {
+				return
+			}
+			b.run(t)
+		}
+		earlier.finished = true
+	}
+}
