@@ -134,8 +134,10 @@ func (e *entry) defaultKeyName(k syntax.Key) string {
 // of the same script said is forgotten, unless something has read the table since.
 func (x *execution) define(e *entry, table *resolve.Table, readsItself bool) {
 	s := x.task.series
-	rival := e.creator != nil && e.creator != s && !e.creator.DeclaresOnly
-	own := !slices.ContainsFunc(e.writers, func(writer *parsedScript) bool { return writer != s && !writer.DeclaresOnly })
+	isRival := func(other *parsedScript) bool {
+		return other != nil && other != s && !other.DeclaresOnly && !s.migratesAfter(other)
+	}
+	rival, own := isRival(e.creator), !slices.ContainsFunc(e.writers, isRival)
 	if !rival && own && len(e.readers) == 0 && !readsItself {
 		e.columns, e.lineage, e.parents, e.status, e.sql = nil, lineage.Derivation{}, nil, lineage.OK, nil
 	}

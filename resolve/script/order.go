@@ -50,9 +50,10 @@ func (s *parsedScript) migratesAfter(other *parsedScript) bool {
 	return isNumbered(s.Path[shared:]) && isNumbered(other.Path[shared:]) && s.DeclaresOnly == other.DeclaresOnly && compareScripts(s, other) > 0
 }
 
-func (t *task) alters() bool {
-	_, ok := t.statement.(*syntax.Alter)
-	return ok
+// redefines reports whether the task changes the columns of a table that something else made.
+func (t *task) redefines() bool {
+	_, alters := t.statement.(*syntax.Alter)
+	return alters || t.creates != nil && len(t.creates.definers) > 1 && t.creates.definers[0] != t
 }
 
 // catchUp runs the migrations that come before a script, which must see its tables as they were.

@@ -19,7 +19,7 @@ func (b *batch) ready(e *entry, t *task) bool {
 	exists := len(e.definers) == 0
 	isMigrated := slices.ContainsFunc(e.definers, func(other *task) bool { return other.creates == e && t.series.migratesAfter(other.series) })
 	for _, definer := range e.definers {
-		if isMigrated && definer.alters() && definer.series.migratesAfter(t.series) {
+		if isMigrated && definer.series.migratesAfter(t.series) {
 			break
 		}
 		// A script that changes the table is one of a series, and sees only what comes before it.
@@ -33,7 +33,7 @@ func (b *batch) ready(e *entry, t *task) bool {
 }
 
 func (b *batch) run(t *task) {
-	if !t.started && t.alters() {
+	if !t.started && t.redefines() {
 		b.catchUp(t.series)
 	}
 	if t.started {

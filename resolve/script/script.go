@@ -104,8 +104,8 @@ type batch struct {
 	// intercepted holds the last names of the views that have an INSTEAD OF trigger.
 	intercepted map[string]bool
 	// indexes holds the statements that make keys, by the keys' names.
-	indexes map[string][]*task
-	scripts []*parsedScript
+	indexes  map[string][]*task
+	scripts  []*parsedScript
 	caughtUp int
 	// running are the tasks that have started and are not done.
 	running []*task
@@ -133,6 +133,7 @@ func Run(c *catalog.Catalog, inputs []Script) ([]Result, []*lineage.Node) {
 
 	// The order in which files are named must not show in the result.
 	slices.SortStableFunc(scripts, compareScripts)
+	dropUndoing(scripts)
 	var signatures []syntax.Signature
 	for _, s := range scripts {
 		signatures = append(signatures, s.parsed.Functions...)
