@@ -54,9 +54,6 @@ func (x *Index) add(id ColumnID, inputs []Edge) {
 	x.inputs[id] = inputs
 }
 
-// Inputs are the edges into a column, or into a node's rows.
-func (x *Index) Inputs(id ColumnID) []Edge { return x.inputs[id] }
-
 // Uses are the edges out of a column or a node's rows. They include the stars
 // that pass the column on to an open child which does not list it.
 func (x *Index) Uses(id ColumnID) []Use {

@@ -72,9 +72,6 @@ func TestIndexFollowsEdgesAndStars(t *testing.T) {
 	if got := index.Uses(copied.From()); !slices.Equal(got, want) {
 		t.Errorf("uses: got %v, want %v", got, want)
 	}
-	if got := index.Inputs(lineage.ColumnID{Node: "named"}); !slices.Equal(got, []lineage.Edge{filter}) {
-		t.Errorf("inputs of rows: got %v", got)
-	}
 }
 
 func TestNarrowKeepsParentsAsContext(t *testing.T) {

@@ -11,12 +11,6 @@ import (
 	"headwater/project/files"
 )
 
-// ReadConfig gives the headwater.yml that a scan with these options follows.
-func ReadConfig(options Options) (*config.File, error) {
-	settled, err := options.Settled()
-	return settled.Config, err
-}
-
 // Settled gives the options as a scan follows them: with their headwater.yml as Config, and its settings in the place of those left empty.
 func (o Options) Settled() (Options, error) {
 	stdin := o.Stdin

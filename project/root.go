@@ -35,3 +35,18 @@ func isProject(system files.System, folder string) bool {
 	info, err := system.Stat(filepath.Join(folder, manifest.ProjectFile))
 	return err == nil && !info.IsDir()
 }
+
+// RootsUnder gives the folder of each dbt project in an absolute folder, apart from installed packages.
+func RootsUnder(system files.System, folder string) (roots []string) {
+	if isProject(system, folder) {
+		roots = append(roots, folder)
+	}
+	s := &scan{Options: Options{Files: system, Dir: folder}}
+	s.filesUnder([]string{folder}, nil, func(below string) bool {
+		if isProject(system, below) {
+			roots = append(roots, below)
+		}
+		return true
+	})
+	return roots
+}

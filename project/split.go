@@ -123,15 +123,12 @@ func (s *scan) looseFiles(outside *inputs, parts []Part) []string {
 			schemas = append(schemas, matches...)
 		}
 	}
-	holds := func(folders []string, path string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(folder, path) })
-	}
 	var loose []files.File
 	for _, file := range outside.files {
-		reader := slices.IndexFunc(parts, func(p Part) bool { return holds(p.Paths, file.Disk) })
+		reader := slices.IndexFunc(parts, func(p Part) bool { return files.WithinAny(p.Paths, file.Disk) })
 		if reader >= 0 {
 			parts[reader].Options.Paths = append(parts[reader].Options.Paths, file.Disk)
-		} else if !holds(schemas, file.Disk) {
+		} else if !files.WithinAny(schemas, file.Disk) {
 			loose = append(loose, file)
 		}
 	}

@@ -50,21 +50,26 @@ func expectationScripts(t testing.TB) (samples [][2]string) {
 
 func TestExpectations(t *testing.T) {
 	for path, archive := range archives(t) {
-		for i, file := range archive.Files {
-			t.Run(file.Name, func(t *testing.T) {
-				sql, want, _ := strings.Cut(string(file.Data), wantBreak)
-				got := describe(scan(options(t, strings.Fields(file.Name)[0]), strings.Split(sql, scriptBreak)...))
-				if *update {
-					archive.Files[i].Data = []byte(sql + wantBreak + got)
-				} else if got != want {
-					t.Errorf("%s\ngot:\n%s\nwant:\n%s", sql, got, want)
-				}
-			})
-		}
-		if *update {
-			if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-				t.Fatal(err)
+		compareAll(t, path, archive, describe)
+	}
+}
+
+// compareAll holds the description of each script of an archive to the one that follows it, or with -update rewrites those.
+func compareAll(t *testing.T, path string, archive *txtar.Archive, describe func(*lineage.Graph) string) {
+	for i, file := range archive.Files {
+		t.Run(file.Name, func(t *testing.T) {
+			sql, want, _ := strings.Cut(string(file.Data), wantBreak)
+			got := describe(scan(options(t, strings.Fields(file.Name)[0]), strings.Split(sql, scriptBreak)...))
+			if *update {
+				archive.Files[i].Data = []byte(sql + wantBreak + got)
+			} else if got != want {
+				t.Errorf("%s\ngot:\n%s\nwant:\n%s", sql, got, want)
 			}
+		})
+	}
+	if *update {
+		if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

@@ -151,7 +151,7 @@ func (k *keyReader) resultKeys(sel *selection, joined keys, groups key) keys {
 	switch {
 	case sel.generates || sel.hierarchical || sel.rolledUp:
 		known = nil
-	case sel.grouped && groupsOneRowTable(sel):
+	case sel.grouped && groupsLiteralRow(sel):
 		known = keys{groups}
 	case sel.grouped:
 		known = joined.within(groups).with(k.independentGroups(sel, groups))
@@ -182,14 +182,14 @@ func (k *keyReader) resultKeys(sel *selection, joined keys, groups key) keys {
 	return known
 }
 
-// groupsOneRowTable reports whether a selection groups another node that has one row today. Its
-// author expects more, so the grouping says what the rows are.
-func groupsOneRowTable(sel *selection) bool {
+// groupsLiteralRow reports whether a selection groups another node that is one row of literals. The next
+// edit may add another, so the grouping says what the rows are. One row by an aggregate or a LIMIT stays one.
+func groupsLiteralRow(sel *selection) bool {
 	if len(sel.scope.sources) != 1 {
 		return false
 	}
 	table, isTable := sel.scope.sources[0].grain.(*Table)
-	return isTable && slices.ContainsFunc(table.Keys, func(names []string) bool { return len(names) == 0 })
+	return isTable && table.Literal && slices.ContainsFunc(table.Keys, func(names []string) bool { return len(names) == 0 })
 }
 
 func (g *grouping) groupKey() key {

@@ -114,7 +114,7 @@ const renamedSuffix = "zz9"
 func TestRenamingKeepsLineage(t *testing.T) {
 	// These pick columns by how they are spelt, or make names of other names.
 	bySpelling := regexp.MustCompile(`(?i)\b(natural|columns|by name|ilike|corresponding|switch|exchange|drop constraint)\b|set \*|"(?-i:[A-Z]+)"`)
-	// These pair fields, or the columns of two tables, by names that no one place holds.
+	// These pair fields, or the columns of two tables, by names that no one place holds. internal/refactor/testdata/paired-* has what rename does with them.
 	byLikeNames := regexp.MustCompile(`(?is)(\{'|struct\().*\b(union|create)\b|\[\{'|_\*|\b(gap_fill|dictionary|attach partition|external table|trigger|record)\b`)
 	numbered := regexp.MustCompile(`_1 <-`)
 	suffix := regexp.MustCompile("(?i)" + renamedSuffix)

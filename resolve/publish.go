@@ -10,7 +10,7 @@ import (
 
 // publish describes a bound result to the queries that will read it.
 func (k *keyReader) publish(node string, out *relation, d *lineage.Derivation) *Table {
-	t := &Table{Node: node, Open: d.Open, Keys: d.Keys, Primary: NoPrimaryKey, Columns: make([]Column, len(out.columns))}
+	t := &Table{Node: node, Open: d.Open, Keys: d.Keys, Literal: out.bases == 0, Primary: NoPrimaryKey, Columns: make([]Column, len(out.columns))}
 	known := k.determinants()
 	var positions map[uint64]int
 	for i, c := range out.columns {

@@ -21,6 +21,8 @@ type Table struct {
 	Kept bool
 	// Keys are sets of column names that no two rows share.
 	Keys [][]string
+	// Literal says that its rows are written out in its SQL. Like a seed's, they are data, and how many there are says nothing of its grain.
+	Literal bool
 	// Primary says whether the warehouse holds it to one of those, or to any other.
 	Primary PrimaryKey
 	// Order is set for an open table, where SQL tells it.
@@ -76,7 +78,7 @@ func (t *Table) Equal(other *Table) bool {
 	if t == other || t == nil || other == nil {
 		return t == other
 	}
-	return t.Node == other.Node && t.Open == other.Open && t.Kept == other.Kept && t.Order == other.Order && t.Primary == other.Primary &&
+	return t.Node == other.Node && t.Open == other.Open && t.Kept == other.Kept && t.Literal == other.Literal && t.Order == other.Order && t.Primary == other.Primary &&
 		slices.EqualFunc(t.Keys, other.Keys, slices.Equal) && slices.EqualFunc(t.Columns, other.Columns, Column.equal)
 }
 

@@ -2,7 +2,6 @@ package resolve_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -18,22 +17,7 @@ func TestTypes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, file := range archive.Files {
-		t.Run(file.Name, func(t *testing.T) {
-			sql, want, _ := strings.Cut(string(file.Data), wantBreak)
-			got := describeTypes(scan(options(t, strings.Fields(file.Name)[0]), sql))
-			if *update {
-				archive.Files[i].Data = []byte(sql + wantBreak + got)
-			} else if got != want {
-				t.Errorf("%s\ngot:\n%s\nwant:\n%s", sql, got, want)
-			}
-		})
-	}
-	if *update {
-		if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	compareAll(t, path, archive, describeTypes)
 }
 
 func describeTypes(graph *lineage.Graph) string {

@@ -79,7 +79,7 @@ func (c *catalogQueryCommand) run(cmd *cobra.Command, paths []string) error {
 
 // needsCatalog reports whether only the warehouse knows all of a node's columns.
 func needsCatalog(n *lineage.Node) bool {
-	return n.Open && n.Relation != "" && n.SameAs == "" && (report.IsInput(n) || n.Resource != nil && n.Resource.Language == "python")
+	return n.Open && n.Relation != "" && n.SameAs == "" && (report.IsInput(n) || n.IsPython())
 }
 
 // nameOfRelation takes a dotted name apart from its end, since a BigQuery project's may hold dots.

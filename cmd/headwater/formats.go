@@ -118,6 +118,6 @@ func (r scanReport) xml() error {
 
 func (r scanReport) openLineage() error {
 	return r.output.deliver(r.cmd, r.graph, func(w io.Writer) error {
-		return openlineage.Write(w, r.graph, openlineage.Options{Namespace: r.namespace, JobNamespace: r.jobNamespace, EventTime: r.eventTime, Whole: r.whole})
+		return openlineage.Write(w, r.graph, openlineage.Options{Namespace: r.namespace, JobNamespace: r.jobNamespace, EventTime: r.eventTime})
 	})
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,12 +16,11 @@ func newLSPCommand() *cobra.Command {
 		Long: `Serves an editor on standard input and output: diagnostics as you type, hover, definitions,
 references, completion and rename. With no path it scans the folders that the editor has open.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if slices.Contains(paths, "-") {
-				return usageError(cmd, errors.New("standard input belongs to the editor, so it cannot be a path"))
+			options, err := flags.serverOptions(cmd, paths, "editor")
+			if err != nil {
+				return err
 			}
-			options := flags.options(cmd, paths)
-			options.Stdin = nil
-			err := lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), options, buildVersion())
+			err = lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), options, buildVersion())
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				// The protocol asks for the status 1.
 				return errFound

@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,11 +21,10 @@ func newMCPCommand() *cobra.Command {
 		Long: `Serves read-only tools on standard input and output: search, describe, trace, impact, render,
 check and diff. Each answer rests on the files as they are saved at that moment.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if slices.Contains(paths, "-") {
-				return usageError(cmd, errors.New("standard input belongs to the agent, so it cannot be a path"))
+			options, err := flags.serverOptions(cmd, paths, "agent")
+			if err != nil {
+				return err
 			}
-			options := flags.options(cmd, paths)
-			options.Stdin = nil
 			return mcp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), mcp.Options{
 				Scan: options, Version: buildVersion(), Log: cmd.ErrOrStderr(),
 				Check: func(ctx context.Context, w io.Writer, snapshot *project.Snapshot, selects []string) (findings.Findings, error) {

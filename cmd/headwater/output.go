@@ -129,3 +129,10 @@ func (f *outputFlags) tell(cmd *cobra.Command, format string, args ...any) {
 		fmt.Fprintln(cmd.ErrOrStderr(), terminal.Clean(fmt.Sprintf(format, args...)))
 	}
 }
+
+// warn tells of something about the run itself, unless the command has --quiet.
+func warn(cmd *cobra.Command, message string) {
+	if quiet, _ := cmd.Flags().GetBool("quiet"); !quiet {
+		fmt.Fprintln(cmd.ErrOrStderr(), "headwater: warning:", terminal.Clean(message))
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"headwater/project"
+	"headwater/project/files"
 )
 
 // projectDir is the value of --project-dir.
@@ -17,7 +18,7 @@ func (d *projectDir) String() string { return string(*d) }
 func (*projectDir) Type() string { return "FOLDER" }
 
 func (d *projectDir) Set(folder string) error {
-	if _, err := os.Stat(filepath.Join(folder, "dbt_project.yml")); err != nil {
+	if _, err := os.Stat(filepath.Join(folder, files.ProjectFile)); err != nil {
 		return errors.New("there is no dbt_project.yml there")
 	}
 	*d = projectDir(filepath.Clean(folder))

@@ -98,10 +98,10 @@ func (c *renameCommand) sumUp(cmd *cobra.Command, plan *refactor.Plan, g *lineag
 		if n.Resource == nil {
 			continue
 		}
-		if n.Kind == lineage.Snapshot || n.Kind == lineage.Seed || n.Resource.Config["materialized"] == "incremental" {
+		if n.Kind == lineage.Snapshot || n.Kind == lineage.Seed || n.Materialized() == "incremental" {
 			c.output.tell(cmd, "The table of %s keeps the old name until it is rebuilt or altered.", n.Name)
 		}
-		if n.Resource.Config["access"] == "public" {
+		if n.IsPublic() {
 			c.output.tell(cmd, "%s is public, so other projects may use the old name.", n.Name)
 		}
 		for _, child := range g.Children(n.ID) {

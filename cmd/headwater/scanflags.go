@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"headwater/internal/terminal"
-	"headwater/lineage"
 	"headwater/project"
 	"headwater/resolve/dialect"
 )
@@ -53,6 +52,15 @@ func (f *scanFlags) options(cmd *cobra.Command, paths []string) project.Options 
 	return options
 }
 
+// serverOptions is options for a command whose standard input belongs to a client.
+func (f *scanFlags) serverOptions(cmd *cobra.Command, paths []string, client string) (project.Options, error) {
+	options := f.options(cmd, paths)
+	if options.Stdin = nil; slices.Contains(paths, "-") {
+		return options, usageError(cmd, fmt.Errorf("standard input belongs to the %s, so it cannot be a path", client))
+	}
+	return options, nil
+}
+
 // scanArguments gives the paths of a command line, and its flags that say what to scan, for a command that a report suggests.
 func scanArguments(cmd *cobra.Command) (arguments string) {
 	for _, name := range []string{"project-dir", "config", "template", "dialect", "profiles-dir", "target", "catalog"} {
@@ -89,39 +97,4 @@ func isDevice(r io.Reader) bool {
 	}
 	info, err := file.Stat()
 	return err != nil || info.Mode()&os.ModeCharDevice != 0
-}
-
-// scan runs a scan for a command, with progress on a terminal.
-func scan(cmd *cobra.Command, options project.Options) (*lineage.Graph, error) {
-	defer showProgress(cmd, &options)()
-	graph, err := project.Scan(cmd.Context(), options)
-	if err != nil {
-		return nil, err
-	}
-	return graph, refuseToOverwrite(cmd, graph)
-}
-
-// openWorkspace is scan for a command that will scan again.
-func openWorkspace(cmd *cobra.Command, options project.Options) (*project.Workspace, *project.Snapshot, error) {
-	defer showProgress(cmd, &options)()
-	workspace := project.NewWorkspace(options)
-	snapshot, err := workspace.Update(cmd.Context())
-	if err != nil {
-		return nil, nil, err
-	}
-	return workspace, snapshot, refuseToOverwrite(cmd, snapshot.Graph)
-}
-
-// scanParts is scan for several parts, which the function takes together.
-func scanParts(cmd *cobra.Command, parts []project.Options, take func([]project.Options) ([]*project.Snapshot, error)) ([]*project.Snapshot, error) {
-	var shared project.Options
-	defer showProgress(cmd, &shared)()
-	for i := range parts {
-		parts[i].Progress = shared.Progress
-	}
-	snapshots, err := take(parts)
-	for i := 0; err == nil && i < len(snapshots); i++ {
-		err = refuseToOverwrite(cmd, snapshots[i].Graph)
-	}
-	return snapshots, err
 }

@@ -2,14 +2,12 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"headwater/internal/selection"
-	"headwater/internal/terminal"
 	"headwater/lineage"
 )
 
@@ -59,11 +57,4 @@ func (f *selectFlags) narrow(cmd *cobra.Command, whole *lineage.Graph) (*lineage
 		warn(cmd, complaint)
 	}
 	return graph, nil
-}
-
-// warn tells of something about the run itself, unless the command has --quiet.
-func warn(cmd *cobra.Command, message string) {
-	if quiet, _ := cmd.Flags().GetBool("quiet"); !quiet {
-		fmt.Fprintln(cmd.ErrOrStderr(), "headwater: warning:", terminal.Clean(message))
-	}
 }

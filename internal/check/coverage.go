@@ -44,7 +44,7 @@ func (c *checker) unreadColumns(n *lineage.Node) {
 		return
 	}
 	for _, column := range n.Columns {
-		if !column.Inferred && !c.read[lineage.ColumnID{Node: n.ID, Column: strings.ToLower(column.Name)}] {
+		if !column.Inferred && !c.read[lineage.FoldedID(n.ID, column.Name)] {
 			c.report(CodeUnreadColumn, n, column.Name, definedAt(n, column), "nothing downstream reads the column %q of %s", column.Name, n.Name)
 		}
 	}
@@ -63,7 +63,7 @@ func (c *checker) readersAreKnown(n *lineage.Node) bool {
 		}
 		known = true
 	}
-	return known && n.Resource.Config["access"] != "public"
+	return known && !n.IsPublic()
 }
 
 // readColumns gives the columns in use, in lower case. One with no name stands
@@ -72,7 +72,7 @@ func readColumns(g *lineage.Graph) map[lineage.ColumnID]bool {
 	read := map[lineage.ColumnID]bool{}
 	mark := func(node, column string) {
 		if column != "" {
-			read[lineage.ColumnID{Node: node, Column: strings.ToLower(column)}] = true
+			read[lineage.FoldedID(node, column)] = true
 		}
 	}
 	markEdges := func(edges []lineage.Edge) {

@@ -87,7 +87,7 @@ func (c *checker) documentedColumns(n *lineage.Node) {
 	if n.Open || n.Kind.IsTest() || n.Kind.IsSemantic() {
 		return
 	}
-	contract := n.Kind == lineage.Model && n.Resource.Contract && n.Resource.Config["materialized"] != "ephemeral"
+	contract := n.Kind == lineage.Model && n.Resource.Contract && n.Materialized() != "ephemeral"
 	for _, entry := range n.Resource.Documented {
 		name := columnOf(n, entry)
 		if !c.lacks(n, name) {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"headwater/lineage"
@@ -42,16 +41,14 @@ func (c *checker) undeclaredRef(n, parent *lineage.Node) {
 	}
 }
 
-var versioned = regexp.MustCompile(`^(.+)\.v([\d.]+)$`)
-
 // call spells the ref or source call that names a node.
 func call(n *lineage.Node) string {
 	if n.Kind == lineage.Source {
 		source, table, _ := strings.Cut(n.Name, ".")
 		return fmt.Sprintf("source('%s', '%s')", source, table)
 	}
-	if parts := versioned.FindStringSubmatch(n.Name); parts != nil {
-		return fmt.Sprintf("ref('%s', v=%s)", parts[1], parts[2])
+	if name := n.UnversionedName(); name != n.Name {
+		return fmt.Sprintf("ref('%s', v=%s)", name, n.Resource.Version)
 	}
 	return fmt.Sprintf("ref('%s')", n.Name)
 }

@@ -18,7 +18,7 @@ func (r *Report) droppedWith(built []string) []string {
 			reach(alias.ID)
 		}
 		for _, child := range r.head.Children(id) {
-			if materialization(child) == "ephemeral" {
+			if child.Materialized() == "ephemeral" {
 				reach(child.ID)
 			} else if r.isBoundView(child) {
 				views = append(views, child.ID)
@@ -48,23 +48,16 @@ func (r *Report) cascading(built []string) []string {
 // isReplaced reports whether dbt may drop a node's relation to build it. A seed, an incremental model and
 // a materialized view take --full-refresh for that, which a change to their columns calls for.
 func isReplaced(n *lineage.Node) bool {
-	return n.Kind != lineage.Snapshot && materialization(n) != "ephemeral"
+	return n.Kind != lineage.Snapshot && n.Materialized() != "ephemeral"
 }
 
 // isBoundView reports whether a model may be a view that cannot outlive what it reads. A project's own materialization may.
 func (r *Report) isBoundView(n *lineage.Node) bool {
-	switch materialization(n) {
+	switch n.Materialized() {
 	case "table", "incremental":
 		return false
 	case "view":
 		return r.head.Dialect != "redshift" || n.Resource.Config["bind"] != false
 	}
 	return n.Kind == lineage.Model && n.Resource != nil
-}
-
-func materialization(n *lineage.Node) string {
-	if n.Resource == nil {
-		return ""
-	}
-	return spell(n.Resource.Config["materialized"])
 }

@@ -158,7 +158,7 @@ func isUnnamed(n *lineage.Node, name string) bool {
 func (c *comparison) compareStars(change *Change, was, n *lineage.Node) {
 	origins := func(n *lineage.Node) (from []lineage.ColumnID, excepted []string) {
 		for _, star := range n.OpenStars {
-			from = append(from, lineage.ColumnID{Node: star.Node, Column: strings.ToLower(star.Column)})
+			from = append(from, lineage.FoldedID(star.Node, star.Column))
 			excepted = append(excepted, star.Except...)
 		}
 		return slices.Compact(from), excepted

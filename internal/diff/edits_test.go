@@ -56,7 +56,7 @@ func (m mill) whatRuns() string {
 			return g.Nodes
 		}
 		// A hook is rendered as an analysis with its text.
-		hooks := map[string]string{"analyses/start.sql": leavesOf(m.texts[projectFile])["\non-run-start\n0"]}
+		hooks := map[string]string{"analyses/start.sql": leavesOf(m.texts[files.ProjectFile])["\non-run-start\n0"]}
 		for _, n := range scan(nil) {
 			if n.Resource != nil {
 				hooks["analyses/hooks_"+n.Name+".sql"] = texts(n.Resource.Config["pre-hook"]) + texts(n.Resource.Config["post-hook"])

@@ -28,16 +28,16 @@ func (s *side) faultOf(d lineage.Diagnostic) fault {
 	return f
 }
 
-// ledger holds the base's faults, and notes which the head has too.
-type ledger struct {
+// baseFaults holds those of the base, and notes which the head has too.
+type baseFaults struct {
 	severities map[fault]lineage.Severity
 	kept       map[fault]bool
 	// fanOuts lists each node's. Their subjects are aliases, which may be renamed.
 	fanOuts map[string][]fault
 }
 
-func (c *comparison) baseFaults(config check.Config) *ledger {
-	l := &ledger{map[fault]lineage.Severity{}, map[fault]bool{}, map[string][]fault{}}
+func (c *comparison) checkBase(config check.Config) *baseFaults {
+	l := &baseFaults{map[fault]lineage.Severity{}, map[fault]bool{}, map[string][]fault{}}
 	for _, d := range check.Run(c.base.Graph, config) {
 		f := c.base.faultOf(d)
 		if l.severities[f] != lineage.Error {
@@ -51,7 +51,7 @@ func (c *comparison) baseFaults(config check.Config) *ledger {
 }
 
 // has reports whether the base has a fault, and as gravely. It is to be asked once all exact matches are kept.
-func (l *ledger) has(f fault, severity lineage.Severity) bool {
+func (l *baseFaults) has(f fault, severity lineage.Severity) bool {
 	if _, exact := l.severities[f]; !exact && f.code == lineage.CodeFanOut {
 		if at := slices.IndexFunc(l.fanOuts[f.owner], func(earlier fault) bool { return !l.kept[earlier] }); at >= 0 {
 			renamed := l.fanOuts[f.owner][at]
@@ -64,7 +64,7 @@ func (l *ledger) has(f fault, severity lineage.Severity) bool {
 
 // sortFaults checks both sides, and tells the head's own diagnostics from those that the base has too.
 func (c *comparison) sortFaults(report *Report, config check.Config) {
-	earlier := c.baseFaults(config)
+	earlier := c.checkBase(config)
 	diagnostics := slices.Concat(c.head.Diagnostics, c.lostColumns(), c.strayedNames(), c.strandedTables(), c.wideRows())
 	for i, d := range diagnostics {
 		// If the change leaves a read with nothing to fill it, it is no help that an old table has the column.

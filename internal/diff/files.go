@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"headwater/lineage"
+	"headwater/project/files"
 	"headwater/template"
 	"headwater/template/dbt"
 	"headwater/template/yamlvalue"
@@ -22,8 +23,6 @@ type UnsureFile struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
 }
-
-const projectFile = "dbt_project.yml"
 
 // accountedSettings are the keys of dbt_project.yml that cannot matter, or whose effect shows in the nodes.
 var accountedSettings = strings.Fields(`name version config-version vars models seeds snapshots sources tests data_tests analyses exposures
@@ -38,7 +37,7 @@ func (c *comparison) unsureFiles() (found []UnsureFile) {
 	for _, file := range c.editedFiles() {
 		before, after := c.base.Files[file], c.head.Files[file]
 		switch extension := strings.ToLower(path.Ext(file)); {
-		case extension == ".yml" || extension == ".yaml":
+		case files.IsYAML(file):
 			if reason := c.unseenInYAML(file, leavesOf(before), leavesOf(after)); reason != "" {
 				add(file, reason)
 			}
@@ -72,7 +71,7 @@ func (c *comparison) editedFiles() []string {
 // settingsThatCall lists the settings of projects, such as on-run-end, that mention one of some changed macros.
 func (c *comparison) settingsThatCall(names map[string]bool) (found []UnsureFile) {
 	for file, text := range c.head.Files {
-		if path.Base(file) != projectFile || len(names) == 0 {
+		if path.Base(file) != files.ProjectFile || len(names) == 0 {
 			continue
 		}
 		for key, value := range leavesOf(text) {
@@ -158,7 +157,7 @@ func (c *comparison) unseenInYAML(file string, before, after map[string]string) 
 			continue
 		}
 		setting := topKey(key)
-		if path.Base(file) == projectFile && len(before) > 0 && len(after) > 0 && !slices.Contains(accountedSettings, setting) && !strings.HasSuffix(setting, "-paths") {
+		if path.Base(file) == files.ProjectFile && len(before) > 0 && len(after) > 0 && !slices.Contains(accountedSettings, setting) && !strings.HasSuffix(setting, "-paths") {
 			return "its " + setting + " changed"
 		}
 		readsVariable := mentionsAny(earlier+later, map[string]bool{"env_var": true, "var": true})
@@ -172,7 +171,7 @@ func (c *comparison) unseenInYAML(file string, before, after map[string]string) 
 // changesAnyIn reports whether a node that a file defines, describes or configures has changed.
 func (c *comparison) changesAnyIn(file string) bool {
 	for _, change := range c.changes {
-		if n := change.Node; path.Base(file) == projectFile || n.Path == file || n.Resource != nil && n.Resource.Properties.Path == file {
+		if n := change.Node; path.Base(file) == files.ProjectFile || n.Path == file || n.Resource != nil && n.Resource.Properties.Path == file {
 			return true
 		}
 	}

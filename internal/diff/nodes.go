@@ -182,7 +182,7 @@ func (s *side) namesOf(ids, except []string) []string {
 func (c *comparison) compareUnanalysed(change *Change, was, n *lineage.Node) {
 	before, after := c.base.Files[was.Path], c.head.Files[n.Path]
 	c.columnsUnknown[n.ID] = unanalysed(was) != unanalysed(n)
-	if isPython(was) && isPython(n) {
+	if was.IsPython() && n.IsPython() {
 		if c.compareColumns(change, was, n); !python.Same(before, after) {
 			change.Unsure = "its Python code changed, and is not analysed"
 		}
@@ -201,8 +201,6 @@ func (c *comparison) compareUnanalysed(change *Change, was, n *lineage.Node) {
 }
 
 func hasFileToItself(n *lineage.Node) bool { return n.Kind == lineage.Model || n.Kind == lineage.Seed }
-
-func isPython(n *lineage.Node) bool { return n.Resource != nil && n.Resource.Language == "python" }
 
 // compareRows tells a change to what decides the rows from one further upstream.
 func (c *comparison) compareRows(change *Change, was, n *lineage.Node) {

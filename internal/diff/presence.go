@@ -2,7 +2,6 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"headwater/lineage"
 )
@@ -41,7 +40,7 @@ func (s *side) has(n *lineage.Node, name string) presence {
 	case !hasSQL(n):
 		return s.declares(n, name)
 	}
-	id := lineage.ColumnID{Node: n.ID, Column: strings.ToLower(name)}
+	id := lineage.FoldedID(n.ID, name)
 	found, known := s.presences[id]
 	if !known {
 		// This stands while the stars are followed, in case they lead back here.

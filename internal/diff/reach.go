@@ -3,7 +3,6 @@ package diff
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"headwater/lineage"
 )
@@ -108,7 +107,7 @@ func (s *spread) unexplained() []lineage.ColumnID {
 }
 
 func (s *spread) step(from lineage.ColumnID, reach func(lineage.ColumnID)) {
-	s.touched[lineage.ColumnID{Node: from.Node, Column: strings.ToLower(from.Column)}] = true
+	s.touched[lineage.FoldedID(from.Node, from.Column)] = true
 	s.alter(from.Node, reach)
 	visit := func(id lineage.ColumnID) {
 		if id.Node != from.Node {
@@ -167,11 +166,7 @@ func (s *spread) note(id lineage.ColumnID) {
 func (s *spread) isDisturbed(n *lineage.Node) bool {
 	test := genericTest(n)
 	if test != nil && test.IsPlain() {
-		return slices.ContainsFunc(n.Reads, func(r lineage.Read) bool {
-			return s.touched[lineage.ColumnID{Node: r.Node, Column: strings.ToLower(r.Column)}]
-		}) || slices.ContainsFunc(test.Columns, func(c lineage.TestedColumn) bool {
-			return s.touched[lineage.ColumnID{Node: c.Node, Column: strings.ToLower(c.Name)}]
-		})
+		return slices.ContainsFunc(n.NamedColumns(), func(r lineage.Read) bool { return s.touched[lineage.FoldedID(r.Node, r.Column)] })
 	}
 	return slices.ContainsFunc(n.Parents(), func(id string) bool {
 		if test != nil || n.Kind == lineage.UnitTest || n.Kind == lineage.Exposure {

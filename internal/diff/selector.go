@@ -39,7 +39,7 @@ func (r *Report) toBuild() []*lineage.Node {
 	affected := r.affected()
 	built := map[string]bool{}
 	for _, n := range affected {
-		if n.Kind == lineage.Model || n.Kind == lineage.Seed || n.Kind == lineage.Snapshot || n.Kind == lineage.Function {
+		if n.Kind.IsReferable() || n.Kind == lineage.Function {
 			built[n.ID] = true
 		}
 	}

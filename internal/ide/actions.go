@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"headwater/lineage"
+	"headwater/project/files"
 )
 
 // Edit is the new text of a place.
@@ -68,7 +69,7 @@ func (v *View) fixFor(d lineage.Diagnostic) (edit Edit, found bool) {
 	edit.Place, found = findWord(text, start, end, wrong[0])
 	start, _ = v.span(edit.Place)
 	edit.Text = meant[0]
-	return edit, found && (isWord(edit.Text) || start > 0 && strings.ContainsRune("\"'`[", rune(text.Text[start-1])) || isYAML(d.Path))
+	return edit, found && (isWord(edit.Text) || start > 0 && strings.ContainsRune("\"'`[", rune(text.Text[start-1])) || files.IsYAML(d.Path))
 }
 
 var (

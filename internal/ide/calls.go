@@ -7,6 +7,7 @@ import (
 
 	"headwater/internal/naming"
 	"headwater/lineage"
+	"headwater/project/files"
 	"headwater/template"
 )
 
@@ -17,13 +18,10 @@ var (
 	uncommented = regexp.MustCompile(`(?m)^(?:[^#\s]|[ \t]+[^#\s]|\b#)*`)
 )
 
-func isYAML(file string) bool {
-	ext := strings.ToLower(path.Ext(file))
-	return ext == ".yml" || ext == ".yaml"
-}
-
 // callsBare reports whether a file calls ref and its like outside any tag.
-func callsBare(file string) bool { return isYAML(file) || strings.EqualFold(path.Ext(file), ".py") }
+func callsBare(file string) bool {
+	return files.IsYAML(file) || strings.EqualFold(path.Ext(file), ".py")
+}
 
 // callsIn gives the names of the nodes, variables, docs blocks and macros that a file's templates call.
 func (v *View) callsIn(file string) (found []occurrence) {

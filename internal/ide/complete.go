@@ -169,8 +169,8 @@ func tablesOf(p *part, text *files.Text, start int, qualified bool) (items []Com
 			continue
 		case n.Kind == lineage.Source:
 			item.Text = "{{ source('" + source + "', '" + table + "') }}"
-		case isReferable(n):
-			item.Label, item.Text = calledName(n), "{{ ref('"+calledName(n)+"') }}"
+		case n.Kind.IsReferable():
+			item.Label, item.Text = n.UnversionedName(), "{{ ref('"+n.UnversionedName()+"') }}"
 		default:
 			continue
 		}

@@ -78,10 +78,10 @@ func (s *scope) argumentsOf(function, first, file string) (items []Completion) {
 		return items
 	}
 	for _, n := range s.view.Graph.Nodes {
-		item := Completion{Kind: lineage.TableSymbol, Label: calledName(n), Detail: n.Kind.Noun()}
+		item := Completion{Kind: lineage.TableSymbol, Label: n.UnversionedName(), Detail: n.Kind.Noun()}
 		switch source, table, _ := strings.Cut(n.Name, "."); {
-		case n.Resource == nil || n.Path == file && !isYAML(file):
-		case function == "ref" && isReferable(n) && (first == n.Resource.Package || first == "" && s.owns(n)):
+		case n.Resource == nil || n.Path == file && !files.IsYAML(file):
+		case function == "ref" && n.Kind.IsReferable() && (first == n.Resource.Package || first == "" && s.owns(n)):
 			items = append(items, item)
 		case function != "source" || n.Kind != lineage.Source || !s.owns(n):
 		case first == "":

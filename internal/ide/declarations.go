@@ -9,6 +9,7 @@ import (
 
 	"headwater/internal/docs/inherit"
 	"headwater/lineage"
+	"headwater/project/files"
 	"headwater/template/yamlvalue"
 )
 
@@ -18,7 +19,7 @@ func (v *View) declarationsIn(file string) (found []occurrence) {
 	if s == nil {
 		return nil
 	}
-	if isYAML(file) {
+	if files.IsYAML(file) {
 		return append(s.entriesIn(file), s.varsIn(file)...)
 	}
 	if _, own := v.partOf(file); strings.Contains(v.Text(file).Text, "{%") {
@@ -63,7 +64,7 @@ func ownName(n *lineage.Node) string {
 	if _, table, isSource := strings.Cut(n.Name, "."); isSource && n.Kind == lineage.Source {
 		return table
 	}
-	return calledName(n)
+	return n.UnversionedName()
 }
 
 var nameKey = regexp.MustCompile(`\bname["']?[ \t]*:`)
@@ -100,7 +101,7 @@ func (s *scope) testUsedBy(n *lineage.Node) []occurrence {
 }
 
 func setsVars(file string) bool {
-	return path.Base(file) == projectFile || path.Base(file) == "vars.yml"
+	return path.Base(file) == files.ProjectFile || path.Base(file) == "vars.yml"
 }
 
 // varsIn gives the keys under vars, in a file that sets them.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"headwater/lineage"
+	"headwater/project/files"
 )
 
 // Definition gives the places that define the name at a point. There are several under USING, or where it is a guess.
@@ -73,7 +74,7 @@ func (f *definer) addVar(symbol lineage.Symbol) {
 
 // addFromSQL adds where a node's SQL names it or one of its columns, and reports whether it does. A star leads on to the parent.
 func (f *definer) addFromSQL(n *lineage.Node, symbol lineage.Symbol) bool {
-	if isYAML(n.Path) || n.Resource != nil && symbol.Kind == lineage.TableSymbol {
+	if files.IsYAML(n.Path) || n.Resource != nil && symbol.Kind == lineage.TableSymbol {
 		return false
 	}
 	before := len(f.places)

@@ -5,6 +5,7 @@ import (
 
 	"headwater/internal/check"
 	"headwater/lineage"
+	"headwater/project/files"
 )
 
 // Findings are the diagnostics that a check gives for a view, by path. The zero value has none, and no view.
@@ -30,7 +31,7 @@ func (s *Session) Check(v *View) (*Findings, error) {
 		s.series[part.Graph.Root], lists[i] = series, series.Run(part.Graph, rules)
 		for j := range lists[i] {
 			// An editor shows nothing that has no file.
-			lists[i][j].Path = cmp.Or(lists[i][j].Path, projectFile)
+			lists[i][j].Path = cmp.Or(lists[i][j].Path, files.ProjectFile)
 		}
 	}
 	all := lists[0]

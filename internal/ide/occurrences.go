@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"headwater/lineage"
+	"headwater/project/files"
 )
 
 // occurrence is a place where something is named, in SQL, Jinja or YAML.
@@ -34,7 +35,7 @@ func (v *View) sqlOccurrences(names *lineage.Names) (found []occurrence) {
 	}
 	for _, use := range names.Uses {
 		// What a generic test's SQL names has the place of the test.
-		if !isYAML(use.Place.Path) || strings.EqualFold(unquoted(v.written(use.Place)), use.Name) {
+		if !files.IsYAML(use.Place.Path) || strings.EqualFold(unquoted(v.written(use.Place)), use.Name) {
 			found = append(found, occurrence{place: use.Place, Referents: use.Referents, printed: isPrinted(use.Place)})
 		}
 	}

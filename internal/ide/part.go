@@ -8,6 +8,7 @@ import (
 
 	"headwater/lineage"
 	"headwater/project"
+	"headwater/project/files"
 	"headwater/template"
 	"headwater/template/dbt"
 )
@@ -41,18 +42,6 @@ func newPart(v *View, snapshot *project.Snapshot, move lineage.Move) *part {
 		return docs
 	})
 	return p
-}
-
-func isReferable(n *lineage.Node) bool {
-	return n.Kind == lineage.Model || n.Kind == lineage.Seed || n.Kind == lineage.Snapshot
-}
-
-// calledName is a node's name without its version. A source's is that of the source, a dot, and the table's.
-func calledName(n *lineage.Node) string {
-	if n.Resource == nil || n.Resource.Version == "" {
-		return n.Name
-	}
-	return strings.TrimSuffix(n.Name, ".v"+n.Resource.Version)
 }
 
 // packages starts with the root project. Plain SQL has none.
@@ -104,7 +93,7 @@ func (p *part) owns(n *lineage.Node) bool {
 // node finds what ref or source means, or gives nil. Package and version may be empty.
 func (s *scope) node(pkg, name, version string) (found *lineage.Node) {
 	fits := func(n *lineage.Node) bool {
-		return n != nil && strings.HasPrefix(n.Name, name) && n.Resource != nil && calledName(n) == name && (isReferable(n) || n.Kind == lineage.Source) &&
+		return n != nil && strings.HasPrefix(n.Name, name) && n.Resource != nil && n.UnversionedName() == name && (n.Kind.IsReferable() || n.Kind == lineage.Source) &&
 			(pkg == "" || n.Resource.Package == pkg) && (version == "" || n.Resource.Version == version)
 	}
 	// What dbt would record settles it. Failing that, the project's own outranks a package's, and the last version an earlier one.
@@ -193,5 +182,5 @@ func opening(b *template.Block) string {
 
 // varSymbol tells one project's variable from another's by the path of its settings.
 func (p *part) varSymbol(name string) lineage.Symbol {
-	return lineage.Symbol{Kind: VarSymbol, Name: name, Place: lineage.Place{Path: p.move.Path(projectFile)}}
+	return lineage.Symbol{Kind: VarSymbol, Name: name, Place: lineage.Place{Path: p.move.Path(files.ProjectFile)}}
 }

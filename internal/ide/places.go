@@ -29,15 +29,11 @@ func overlaps(a, b lineage.Place) bool {
 	return a.Path == b.Path && compareStarts(a, endOf(b)) <= 0 && compareStarts(b, endOf(a)) <= 0
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
 // wordAround gives the offsets of the word that an offset is in or next to.
 func wordAround(text string, offset int) (start, end int) {
-	for start = offset; start > 0 && isWordByte(text[start-1]); start-- {
+	for start = offset; start > 0 && files.IsWordByte(text[start-1]); start-- {
 	}
-	for end = offset; end < len(text) && isWordByte(text[end]); end++ {
+	for end = offset; end < len(text) && files.IsWordByte(text[end]); end++ {
 	}
 	return start, end
 }
@@ -46,7 +42,7 @@ func wordAround(text string, offset int) (start, end int) {
 func findWord(text *files.Text, start, end int, name string) (place lineage.Place, found bool) {
 	for at := start; name != "" && at+len(name) <= end; at++ {
 		after := at + len(name)
-		if strings.EqualFold(text.Text[at:after], name) && (at == 0 || !isWordByte(text.Text[at-1])) && (after == len(text.Text) || !isWordByte(text.Text[after])) {
+		if strings.EqualFold(text.Text[at:after], name) && files.IsWholeWord(text.Text, at, after) {
 			return text.Between(at, after), true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"headwater/lineage"
+	"headwater/project/files"
 )
 
 // References gives the places that name what the name at a point stands for. A column is
@@ -61,7 +62,7 @@ func (s *search) want(symbol lineage.Symbol) {
 // wantOrigin adds the definitions in its own file that give a node's column its name.
 func (s *search) wantOrigin(ctx context.Context, symbol lineage.Symbol) error {
 	n := s.Graph.Node(symbol.Node)
-	if n == nil || symbol.Kind != lineage.ColumnSymbol || isYAML(n.Path) {
+	if n == nil || symbol.Kind != lineage.ColumnSymbol || files.IsYAML(n.Path) {
 		return nil
 	}
 	names, err := s.namesIn(ctx, n.Path)

@@ -13,8 +13,6 @@ import (
 	"headwater/project/files"
 )
 
-const projectFile = "dbt_project.yml"
-
 // View is the project at one moment. It is safe for concurrent use.
 type View struct {
 	Graph *lineage.Graph
@@ -67,7 +65,6 @@ func (v *View) Text(path string) *files.Text {
 // span gives the offsets of a place. One with no end is empty.
 func (v *View) span(place lineage.Place) (start, end int) {
 	text := v.Text(place.Path)
-	place.Column = max(place.Column, 1)
 	start = text.Offset(place)
 	return start, max(start, text.Offset(endOf(place)))
 }

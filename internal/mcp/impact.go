@@ -62,22 +62,13 @@ func (a *answer) placesNeeding(starts []lineage.FieldID) (lines [][]string) {
 		by     *lineage.Node
 		column lineage.ColumnID
 	}
-	folded := func(node, column string) lineage.ColumnID {
-		return lineage.ColumnID{Node: node, Column: strings.ToLower(column)}
-	}
 	found, listed := map[lineage.ColumnID][][]string{}, map[need]bool{}
 	for _, id := range columns {
-		found[folded(id.Node, id.Column)] = nil
+		found[lineage.FoldedID(id.Node, id.Column)] = nil
 	}
 	for _, n := range a.graph.Nodes {
-		reads := slices.Concat(n.Reads, n.Needs)
-		if n.Resource != nil && n.Resource.Test != nil {
-			for _, c := range n.Resource.Test.Columns {
-				reads = slices.Insert(reads, 0, lineage.Read{Node: c.Node, Column: c.Name, Place: c.Place})
-			}
-		}
-		for _, read := range reads {
-			id := folded(read.Node, read.Column)
+		for _, read := range n.NamedColumns() {
+			id := lineage.FoldedID(read.Node, read.Column)
 			if _, wanted := found[id]; !wanted || listed[need{n, id}] {
 				continue
 			}
@@ -91,7 +82,7 @@ func (a *answer) placesNeeding(starts []lineage.FieldID) (lines [][]string) {
 		}
 	}
 	for _, id := range columns {
-		lines = append(lines, found[folded(id.Node, id.Column)]...)
+		lines = append(lines, found[lineage.FoldedID(id.Node, id.Column)]...)
 		if entry := entryOf(a.graph.Node(id.Node), id.Column); entry.Name != "" {
 			lines = append(lines, []string{a.Locate(entry.Place), "YAML lists " + a.step(lineage.FieldID{ColumnID: id})})
 		}

@@ -84,7 +84,7 @@ func (r *renaming) newFaults(after *lineage.Graph) (breaks []breakage) {
 		spare[k]++
 		met[line{k, d.Line}] = true
 	}
-	now := r.bench.checks.Run(after, check.Config{})
+	now := r.trialCopy.checks.Run(after, check.Config{})
 	for _, d := range now {
 		spare[kind{d.Code, d.Severity, d.Path}]--
 	}
@@ -116,7 +116,7 @@ func (r *renaming) changedNodes(after *lineage.Graph) (breaks []breakage) {
 	}
 	for _, n := range r.Graph.Nodes {
 		other := after.Node(r.newID(n.ID))
-		if r.bench.untouched != nil && other == r.bench.untouched.Node(n.ID) && !r.isAffected(n) {
+		if r.trialCopy.untouched != nil && other == r.trialCopy.untouched.Node(n.ID) && !r.isAffected(n) {
 			continue
 		}
 		before, part := was.meaningOf(n), ""

@@ -44,6 +44,7 @@ func (r *renaming) followName() error {
 		}
 		r.renameInProperties(n)
 		r.noteUnseenReaders(n)
+		r.noteWildcards(n)
 	}
 	return nil
 }
@@ -196,6 +197,19 @@ func (r *renaming) noteUnseenReaders(n *lineage.Node) {
 		}
 		for _, u := range r.names.uses[r.names.column(child.ID, c.Name)] {
 			r.obstruct(u.Place, "this may be the same column, passed on by %s, whose columns are not all known", child.Name)
+		}
+	}
+}
+
+// noteWildcards finds the uses of the column in a table such as events_*, which pairs its shards' columns by name.
+func (r *renaming) noteWildcards(n *lineage.Node) {
+	for _, wildcard := range r.Graph.Nodes {
+		prefix, isWildcard := strings.CutSuffix(strings.ToLower(wildcard.Relation), "*")
+		if !isWildcard || !strings.HasPrefix(strings.ToLower(n.Relation), prefix) {
+			continue
+		}
+		for _, u := range r.names.uses[r.names.column(wildcard.ID, r.old)] {
+			r.obstruct(u.Place, "%s takes this column from %s and from its other shards, by its name", wildcard.Name, n.Name)
 		}
 	}
 }

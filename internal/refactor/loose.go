@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"headwater/lineage"
+	"headwater/project/files"
 	"headwater/resolve/syntax"
 	"headwater/template"
 	"headwater/template/dbt"
@@ -40,7 +41,7 @@ func (r *renaming) looseWords() (loose []looseWord) {
 		if !r.isAffected(n) {
 			continue
 		}
-		if !isYAML(n.Path) && n.Kind != lineage.Seed && n.Resource != nil {
+		if !files.IsYAML(n.Path) && n.Kind != lineage.Seed && n.Resource != nil {
 			code[n.Path] = true
 		}
 		note(false, r.wordsInProperties(n)...)
@@ -48,6 +49,7 @@ func (r *renaming) looseWords() (loose []looseWord) {
 			macros[use.Name] = macros[use.Name] || use.Kind == dbt.MacroUse
 		}
 	}
+	maps.Copy(code, r.scriptsThatMayName())
 	isMacroFile := map[string]bool{}
 	for _, macro := range r.snapshot.Macros() {
 		isMacroFile[macro.Path] = true
@@ -61,7 +63,7 @@ func (r *renaming) looseWords() (loose []looseWord) {
 			note(true, r.wordsIn(whole)...)
 			continue
 		}
-		if note(isMacroFile[path], r.wordsInStrings(whole)...); !r.isOfNode() {
+		if note(isMacroFile[path], r.wordsInStrings(whole)...); !r.isOfNode() || r.Graph.Node(r.Symbol.Node).Resource == nil {
 			note(isMacroFile[path], r.wordsInSQL(whole)...)
 		}
 	}
@@ -95,6 +97,24 @@ func (r *renaming) filesThatMayRead() map[string]bool {
 	return found
 }
 
+// scriptsThatMayName gives the files of plain SQL that have the name of a renamed table. DDL such as CHECK and COMMENT ON has names that no scan records.
+func (r *renaming) scriptsThatMayName() map[string]bool {
+	found := map[string]bool{}
+	for id := range r.nodes {
+		n := r.Graph.Node(id)
+		if n.Resource != nil {
+			continue
+		}
+		table := strings.ToLower(n.Name[strings.LastIndexByte(n.Name, '.')+1:])
+		for path := range r.Graph.ScriptNames {
+			if !files.IsYAML(path) && strings.Contains(strings.ToLower(r.Graph.Files[path]), table) {
+				found[path] = true
+			}
+		}
+	}
+	return found
+}
+
 // wordsInProperties looks at a node that YAML defines, such as a test, and at a renamed node's settings.
 func (r *renaming) wordsInProperties(n *lineage.Node) (words []span) {
 	if n.Resource == nil || r.isOfNode() {
@@ -102,7 +122,7 @@ func (r *renaming) wordsInProperties(n *lineage.Node) (words []span) {
 	}
 	var scalars []scalar
 	switch {
-	case isYAML(n.Path) && n.Kind != lineage.Exposure && !n.Kind.IsSemantic():
+	case files.IsYAML(n.Path) && n.Kind != lineage.Exposure && !n.Kind.IsSemantic():
 		scalars = r.entryAt(n.Place())
 	case r.nodes[n.ID]:
 		scalars = slices.DeleteFunc(r.entryAt(n.Resource.Properties), func(s scalar) bool { return !s.isUnder("config", "constraints") })
@@ -131,7 +151,7 @@ func (r *renaming) wordsInSQL(within span) (words []span) {
 	}
 	for token := range syntax.Tokens(string(sql), r.dialect) {
 		text, rest := string(sql[token.Start:token.End]), strings.TrimLeft(source[token.End:], " ")
-		if strings.EqualFold(strings.Trim(text, "\"`[]"), r.old) && !strings.HasPrefix(rest, "(") {
+		if strings.EqualFold(strings.Trim(text, "\"`[]"), r.old) && (r.isOfNode() || !strings.HasPrefix(rest, "(")) {
 			words = append(words, r.wordsIn(span{within.path, within.start + int(token.Start), within.start + int(token.End)})...)
 		}
 	}

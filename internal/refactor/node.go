@@ -14,7 +14,7 @@ func (r *renaming) followNode() error {
 	n := r.Graph.Node(r.Symbol.Node)
 	r.nodes[n.ID] = true
 	for _, other := range r.Graph.Nodes {
-		if other.ID == r.newID(n.ID) || other.Resource != nil && isReferable(other) && strings.EqualFold(other.Name, r.NewName) {
+		if other.ID == r.newID(n.ID) || other.Resource != nil && other.Kind.IsReferable() && strings.EqualFold(other.Name, r.NewName) {
 			return fmt.Errorf("there is a %s named %s already", other.Kind.Noun(), other.Name)
 		}
 	}
@@ -50,10 +50,6 @@ func (r *renaming) followNode() error {
 		}
 	}
 	return nil
-}
-
-func isReferable(n *lineage.Node) bool {
-	return n.Kind == lineage.Model || n.Kind == lineage.Seed || n.Kind == lineage.Snapshot
 }
 
 // newID gives the id that a node will have.

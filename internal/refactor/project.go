@@ -23,11 +23,11 @@ type Project struct {
 	dialect  *dialect.Dialect
 	home     *lineage.Origin
 	names    *index
-	// bench serves every rename that moves no file.
-	bench   *bench
-	faults  []lineage.Diagnostic
-	texts   map[string]*files.Text
-	scalars map[string][]scalar
+	// trialCopy serves every rename that moves no file.
+	trialCopy *trialCopy
+	faults    []lineage.Diagnostic
+	texts     map[string]*files.Text
+	scalars   map[string][]scalar
 }
 
 // Open scans a project with all that renaming needs.

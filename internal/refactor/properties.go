@@ -9,10 +9,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"headwater/lineage"
+	"headwater/project/files"
 	"headwater/template/yamlvalue"
 )
-
-const projectFile = "dbt_project.yml"
 
 // scalar is a key or a value of a YAML file.
 type scalar struct {
@@ -71,7 +70,7 @@ func (p *Project) scalarsOf(path string) []scalar {
 // scalarsOfEach lists those of the file of a name at the top of each project, installed packages aside.
 func (p *Project) scalarsOfEach(name string) (all []scalar) {
 	for _, file := range slices.Sorted(maps.Keys(p.Graph.Files)) {
-		if path.Base(file) == projectFile && !p.Graph.InPackages(file) {
+		if path.Base(file) == files.ProjectFile && !p.Graph.InPackages(file) {
 			all = append(all, p.scalarsOf(path.Join(path.Dir(file), name))...)
 		}
 	}
@@ -83,7 +82,7 @@ func (r *renaming) wordsOf(s scalar) []span {
 	words := r.wordsIn(s.span)
 	inValue := 0
 	for _, at := range r.word.FindAllStringIndex(s.Value, -1) {
-		if isWholeWord(s.Value, at[0], at[1]) {
+		if files.IsWholeWord(s.Value, at[0], at[1]) {
 			inValue++
 		}
 	}
@@ -92,7 +91,7 @@ func (r *renaming) wordsOf(s scalar) []span {
 
 // entryAt gives the scalars of the innermost item of a list that holds a place.
 func (p *Project) entryAt(place lineage.Place) []scalar {
-	if !isYAML(place.Path) {
+	if !files.IsYAML(place.Path) {
 		return nil
 	}
 	all := p.scalarsOf(place.Path)
@@ -107,10 +106,6 @@ func (p *Project) entryAt(place lineage.Place) []scalar {
 		}
 	}
 	return nil
-}
-
-func isYAML(path string) bool {
-	return strings.HasSuffix(strings.ToLower(path), ".yml") || strings.HasSuffix(strings.ToLower(path), ".yaml")
 }
 
 func (r *renaming) replaceScalar(s scalar) {
@@ -149,7 +144,7 @@ var columnSettings = []string{
 // settingsOf gives the scalars of each dbt_project.yml that are a node's own name, or stand under it.
 func (p *Project) settingsOf(n *lineage.Node) (found []scalar) {
 	path := slices.Concat([]string{string(n.Kind) + "s"}, n.Resource.FQN)
-	for _, s := range p.scalarsOfEach(projectFile) {
+	for _, s := range p.scalarsOfEach(files.ProjectFile) {
 		keys := s.keys
 		if s.isKey {
 			keys = append(slices.Clip(keys), s.Value)
@@ -188,7 +183,7 @@ func (r *renaming) renameInHeader(n *lineage.Node) {
 	header, _, _ := strings.Cut(text[start:], "\n")
 	for _, word := range r.wordsIn(span{n.Path, start, start + len(header)}) {
 		before, after := strings.TrimRight(text[start:word.start], " "), strings.TrimLeft(text[word.end:start+len(header)], " ")
-		if (before == "" || !isNameByte(before[len(before)-1])) && (after == "" || !isNameByte(after[0])) {
+		if (before == "" || !files.IsWordByte(before[len(before)-1])) && (after == "" || !files.IsWordByte(after[0])) {
 			r.edits[word] = r.NewName
 		}
 	}

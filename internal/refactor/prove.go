@@ -15,7 +15,7 @@ const mostTrials = 200
 
 // prove scans the result. It adds the loose words that the result needs edited, and notes what is still amiss.
 func (r *renaming) prove(ctx context.Context) (err error) {
-	if r.bench, err = r.openBench(ctx); err != nil {
+	if r.trialCopy, err = r.openTrialCopy(ctx); err != nil {
 		return err
 	}
 	r.before, r.unchanged = r.side(r.Graph, true), map[*lineage.Node]bool{}

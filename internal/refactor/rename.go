@@ -11,6 +11,7 @@ import (
 
 	"headwater/internal/patch"
 	"headwater/lineage"
+	"headwater/project/files"
 )
 
 // Request says what to rename.
@@ -63,13 +64,11 @@ type renaming struct {
 	// printed are the tags that print the old name, by path. Only a scan can tell whether they follow the change.
 	printed   map[string][]lineage.Place
 	obstacles []Obstacle
-	bench     *bench
+	trialCopy *trialCopy
 	before    *side
 	// unchanged are the nodes of trials that mean what they did.
 	unchanged map[*lineage.Node]bool
 }
-
-var plainName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
 // Rename works out a rename. An error says that it cannot be done, whatever is edited by hand.
 func (p *Project) Rename(ctx context.Context, request Request) (*Plan, error) {
@@ -102,7 +101,7 @@ func (r *renaming) isOfNode() bool { return r.Symbol.Kind == lineage.TableSymbol
 
 func (r *renaming) refusal(n *lineage.Node) error {
 	switch {
-	case !plainName.MatchString(r.NewName):
+	case !lineage.IsPlainName(r.NewName):
 		return fmt.Errorf("%q would need quotes; choose a name of letters, digits and underscores", r.NewName)
 	case r.dialect.Reserves(r.NewName):
 		return fmt.Errorf("%q is a reserved word in %s; choose another name", r.NewName, r.dialect.Name)
@@ -132,19 +131,11 @@ func (r *renaming) obstruct(place lineage.Place, format string, args ...any) {
 func (r *renaming) wordsIn(s span) (words []span) {
 	text := r.text(s.path).Text
 	for _, at := range r.word.FindAllStringIndex(text[s.start:s.end], -1) {
-		if start, end := s.start+at[0], s.start+at[1]; isWholeWord(text, start, end) {
+		if start, end := s.start+at[0], s.start+at[1]; files.IsWholeWord(text, start, end) {
 			words = append(words, span{s.path, start, end})
 		}
 	}
 	return words
-}
-
-func isWholeWord(text string, start, end int) bool {
-	return (start == 0 || !isNameByte(text[start-1])) && (end == len(text) || !isNameByte(text[end]))
-}
-
-func isNameByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // nameAt gives the old name within its quotes, if that is all that a place holds.

@@ -65,7 +65,7 @@ func (r *renaming) patch() (changes patch.Patch) {
 func homeOf(g *lineage.Graph) *lineage.Origin {
 	home := &lineage.Origin{Root: g.Root, Packages: g.Packages, Members: g.Members}
 	for up, root := "..", g.Root; filepath.Dir(root) != root; up, root = path.Join(up, ".."), filepath.Dir(root) {
-		if _, scanned := g.Files[path.Join(up, projectFile)]; scanned {
+		if _, scanned := g.Files[path.Join(up, files.ProjectFile)]; scanned {
 			home.Root = filepath.Dir(root)
 			home.Packages = files.Under(home.Root, files.Absolute(g.Root, g.Packages)).Path
 		}

@@ -8,8 +8,8 @@ import (
 	"headwater/project"
 )
 
-// bench is a resident copy of the project, on which edits are tried.
-type bench struct {
+// trialCopy is a resident copy of the project, on which edits are tried.
+type trialCopy struct {
 	workspace *project.Workspace
 	checks    check.Series
 	// untouched is its graph with no edit, or nil if a file has moved.
@@ -17,21 +17,21 @@ type bench struct {
 	buffers   map[string]string
 }
 
-func (r *renaming) openBench(ctx context.Context) (*bench, error) {
+func (r *renaming) openTrialCopy(ctx context.Context) (*trialCopy, error) {
 	options := r.options
 	if options.Names = false; r.movedFile != "" {
 		options.Files, options.Dir, options.Paths = options.Files.Without(r.disk(r.movedFile)), r.Graph.Root, nil
-		return &bench{workspace: project.NewWorkspace(options)}, nil
+		return &trialCopy{workspace: project.NewWorkspace(options)}, nil
 	}
-	if r.Project.bench == nil {
+	if r.Project.trialCopy == nil {
 		workspace := project.NewWorkspace(options)
 		snapshot, err := workspace.Update(ctx)
 		if err != nil {
 			return nil, err
 		}
-		r.Project.bench = &bench{workspace: workspace, untouched: snapshot.Graph}
+		r.Project.trialCopy = &trialCopy{workspace: workspace, untouched: snapshot.Graph}
 	}
-	return r.Project.bench, nil
+	return r.Project.trialCopy, nil
 }
 
 // try scans the project as some edits would leave it.
@@ -43,7 +43,7 @@ func (r *renaming) try(ctx context.Context, edits map[span]string) (*outcome, er
 	for file, steps := range stepsByFile(edits) {
 		texts[r.disk(r.newPath(file))] = applied(r.text(file).Text, steps)
 	}
-	b := r.bench
+	b := r.trialCopy
 	for path := range b.buffers {
 		if _, edited := texts[path]; !edited {
 			b.workspace.CloseBuffer(path)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -12,9 +11,7 @@ func ValueText(value any) string {
 		return text
 	}
 	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	if err := WriteJSON(&text, value, true); err != nil {
 		// JSON has no infinity.
 		return fmt.Sprint(value)
 	}

@@ -157,7 +157,7 @@ func (c *checker) warnOfReaders(start Effect) {
 			return node != n.ID && (lacking[node].has(column) || c.Node(node) != nil && lacking[c.Node(node).SameAs].has(column))
 		}
 		for _, read := range n.Reads {
-			if lacks(read.Node, read.Column) && (read.Positional || c.writes(n, read.Column)) && !slices.Contains(needed, read.Column) {
+			if lacks(read.Node, read.Column) && (read.Positional || c.spellsOut(n, read.Column)) && !slices.Contains(needed, read.Column) {
 				needed, place = append(needed, read.Column), cmp.Or(place, read.Place)
 			}
 		}
@@ -180,8 +180,8 @@ func (c *checker) warnOfReaders(start Effect) {
 	}
 }
 
-// writes reports whether a node's own file has a name. If not, a macro has taken it from the relation's list of columns.
-func (c *checker) writes(n *lineage.Node, name string) bool {
+// spellsOut reports whether a node's own file has a name. If not, a macro has taken it from the relation's list of columns.
+func (c *checker) spellsOut(n *lineage.Node, name string) bool {
 	return strings.Contains(strings.ToLower(c.Files[n.Path]), strings.ToLower(name))
 }
 

@@ -90,8 +90,12 @@ func explore(starts []lineage.FieldID, depth int, neighbours func(lineage.FieldI
 
 func (t *Trace) parentNodes(from lineage.FieldID) []link {
 	var links []link
-	for _, id := range t.graph.Node(from.Node).DependsOn {
+	n := t.graph.Node(from.Node)
+	for _, id := range n.DependsOn {
 		links = append(links, link{to: wholeNode(id)})
+	}
+	if t.graph.Node(n.SameAs) != nil && !slices.Contains(n.DependsOn, n.SameAs) {
+		links = append(links, link{to: wholeNode(n.SameAs)})
 	}
 	return links
 }
@@ -103,13 +107,30 @@ func (t *Trace) childNodes(from lineage.FieldID) []link {
 			links = append(links, link{to: wholeNode(child.ID)})
 		}
 	}
+	for _, alias := range t.graph.Aliases(from.Node) {
+		if !slices.Contains(alias.DependsOn, from.Node) {
+			links = append(links, link{to: wholeNode(alias.ID)})
+		}
+	}
 	return links
+}
+
+// sameIn gives the step for the same column in another node that stands for the same table, if that lists it.
+func sameIn(other *lineage.Node, step lineage.FieldID) (_ lineage.FieldID, listed bool) {
+	if other == nil || other.Column(step.Column) == nil {
+		return step, false
+	}
+	step.ColumnID = lineage.ColumnID{Node: other.ID, Column: other.Column(step.Column).Name}
+	return step, true
 }
 
 func (t *Trace) inputs(of lineage.FieldID) []link {
 	var links []link
 	for _, input := range t.index.FieldInputs(of) {
 		links = withEdge(links, input.From, input.Edge)
+	}
+	if same, listed := sameIn(t.graph.Node(t.graph.Node(of.Node).SameAs), of); listed {
+		links = withEdge(links, same, lineage.NewEdge(same.Node, same.Column, lineage.Identity))
 	}
 	return links
 }
@@ -123,6 +144,11 @@ func (t *Trace) uses(of lineage.FieldID) []link {
 			links = withEdge(links, use.To, use.Edge)
 		}
 	}
+	for _, alias := range t.graph.Aliases(of.Node) {
+		if same, listed := sameIn(alias, of); listed {
+			links = withEdge(links, same, lineage.NewEdge(of.Node, of.Column, lineage.Identity))
+		}
+	}
 	for _, child := range t.graph.Children(of.Node) {
 		if IsOpaque(child) {
 			links = append(links, link{to: wholeNode(child.ID)})
@@ -133,8 +159,7 @@ func (t *Trace) uses(of lineage.FieldID) []link {
 
 // IsOpaque reports whether it is unknown which columns of its parents a node uses.
 func IsOpaque(n *lineage.Node) bool {
-	isPython := n.Resource != nil && n.Resource.Language == "python"
-	return n.Kind == lineage.Exposure || isPython || n.Status == lineage.Failed && !n.Kind.IsTest()
+	return n.Kind == lineage.Exposure || n.IsPython() || n.Status == lineage.Failed && !n.Kind.IsTest()
 }
 
 // withEdge adds an edge to the link that leads to the same step, and else a new link. Those to one column stand together.
@@ -184,12 +209,8 @@ func (t *Trace) tests(step lineage.FieldID) []*lineage.Node {
 	if t.isWhole(step) {
 		return tests
 	}
-	is := func(node, column string) bool { return node == step.Node && strings.EqualFold(column, step.Column) }
 	return slices.DeleteFunc(tests, func(test *lineage.Node) bool {
-		if r := test.Resource; r != nil && r.Test != nil && slices.ContainsFunc(r.Test.Columns, func(c lineage.TestedColumn) bool { return is(c.Node, c.Name) }) {
-			return false
-		}
-		return !slices.ContainsFunc(test.Reads, func(r lineage.Read) bool { return is(r.Node, r.Column) })
+		return !slices.ContainsFunc(test.NamedColumns(), func(r lineage.Read) bool { return r.Node == step.Node && strings.EqualFold(r.Column, step.Column) })
 	})
 }
 

@@ -16,9 +16,20 @@ type needs struct {
 	pending   []need
 	doubtful  []need
 	keepsEnds bool
+	// declarations gives the nodes that each makes: several, where projects share a folder.
+	declarations map[declaration][]string
 	// unrun holds for each node the words of its templates that did not run here, in lower case.
 	unrun map[string]map[string]bool
 }
+
+// declaration is the text that makes a node.
+type declaration struct {
+	place lineage.Place
+	kind  lineage.Kind
+	name  string
+}
+
+func declarationOf(n *lineage.Node) declaration { return declaration{n.Place(), n.Kind, n.Name} }
 
 type need struct {
 	lineage.ColumnID
@@ -27,15 +38,22 @@ type need struct {
 
 func findNeeds(snapshot *project.Snapshot) *needs {
 	g := snapshot.Graph
-	x := &needs{graph: g, of: map[lineage.ColumnID]string{}, unrun: unrunWords(snapshot)}
+	x := &needs{graph: g, of: map[lineage.ColumnID]string{}, unrun: unrunWords(snapshot), declarations: map[declaration][]string{}}
+	for _, n := range g.Nodes {
+		if isListable(g, n) {
+			x.declarations[declarationOf(n)] = append(x.declarations[declarationOf(n)], n.ID)
+		}
+	}
 	x.addPurposes()
 	x.addSideEffects()
 	x.addUnseenReaders(snapshot)
 	x.spread()
+	x.addNamesakes()
+	x.spread()
 	// A table that is there for its rows must keep a column. Children come first, as theirs may serve.
 	for _, n := range slices.Backward(g.Topological()) {
 		keeps := func(c lineage.Column) bool {
-			_, needed := x.of[columnID(n.ID, c.Name)]
+			_, needed := x.of[lineage.FoldedID(n.ID, c.Name)]
 			return needed
 		}
 		if x.has(n.ID) && len(n.Columns) > 0 && !slices.ContainsFunc(n.Columns, keeps) {
@@ -48,7 +66,7 @@ func findNeeds(snapshot *project.Snapshot) *needs {
 
 // has reports whether a node is needed, or may be.
 func (x *needs) has(node string) bool {
-	_, needed := x.of[columnID(node, "")]
+	_, needed := x.of[lineage.FoldedID(node, "")]
 	return needed
 }
 
@@ -56,7 +74,7 @@ func (x *needs) has(node string) bool {
 func (x *needs) addPurposes() {
 	g, declaresReaders := x.graph, map[int]bool{}
 	for _, n := range g.Nodes {
-		if (n.Kind == lineage.Exposure || isPublic(n)) && !isInstalled(g, n) && !n.StandIn {
+		if (n.Kind == lineage.Exposure || n.IsPublic()) && !isInstalled(g, n) && !n.StandIn {
 			declaresReaders[g.MemberAt(n.Path)] = true
 		}
 	}
@@ -67,7 +85,7 @@ func (x *needs) addPurposes() {
 		}
 		switch {
 		case n.Kind.IsTest() || n.Kind == lineage.Source || n.Resource == nil && n.Path == "":
-		case n.Kind != lineage.Model && n.Kind != lineage.Seed, n.Resource == nil, isPublic(n), isInstalled(g, n):
+		case n.Kind != lineage.Model && n.Kind != lineage.Seed, n.Resource == nil, n.IsPublic(), isInstalled(g, n):
 			x.addAll(n, "")
 		case !declaresReaders[g.MemberAt(n.Path)] && x.isEnd(n):
 			x.addAll(n, "")
@@ -79,11 +97,7 @@ func (x *needs) addPurposes() {
 // isEnd reports whether a node is a table that no other is built from.
 func (x *needs) isEnd(n *lineage.Node) bool {
 	isReader := func(child *lineage.Node) bool { return !child.Kind.IsTest() && !child.Kind.IsSemantic() }
-	return n.Kind == lineage.Model && n.Resource.Config["materialized"] != "ephemeral" && !slices.ContainsFunc(x.graph.Children(n.ID), isReader)
-}
-
-func isPublic(n *lineage.Node) bool {
-	return n.Resource != nil && n.Resource.Config["access"] == "public"
+	return n.Kind == lineage.Model && n.Materialized() != "ephemeral" && !slices.ContainsFunc(x.graph.Children(n.ID), isReader)
 }
 
 // spread adds all that follows from the needs so far, the certain ones first.
@@ -94,8 +108,8 @@ func (x *needs) spread() {
 		}
 		next := x.pending[0]
 		x.pending = x.pending[1:]
-		if _, met := x.of[columnID(next.Node, next.Column)]; !met && x.graph.Node(next.Node) != nil {
-			x.of[columnID(next.Node, next.Column)] = next.doubt
+		if _, met := x.of[lineage.FoldedID(next.Node, next.Column)]; !met && x.graph.Node(next.Node) != nil {
+			x.of[lineage.FoldedID(next.Node, next.Column)] = next.doubt
 			x.follow(x.graph.Node(next.Node), next)
 		}
 	}
@@ -120,6 +134,9 @@ func (x *needs) addAll(n *lineage.Node, doubt string) {
 func (x *needs) follow(n *lineage.Node, of need) {
 	if n.SameAs != "" {
 		x.add(n.SameAs, of.Column, of.doubt)
+	}
+	for _, id := range x.declarations[declarationOf(n)] {
+		x.add(id, of.Column, of.doubt)
 	}
 	for _, p := range n.Prerequisites {
 		if strings.EqualFold(p.Of, of.Column) {
@@ -184,5 +201,5 @@ func (x *needs) followNode(n *lineage.Node, doubt string) {
 }
 
 func isInexact(n *lineage.Node) bool {
-	return n.Status != lineage.OK || n.Resource != nil && n.Resource.Language == "python"
+	return n.Status != lineage.OK || n.IsPython()
 }

@@ -10,6 +10,7 @@ import (
 	"headwater/internal/naming"
 	"headwater/lineage"
 	"headwater/project"
+	"headwater/project/files"
 	"headwater/template"
 	"headwater/template/dbt"
 )
@@ -31,7 +32,7 @@ func (x *needs) addSideEffects() {
 		}
 		before, _ := n.Resource.Config["pre-hook"].([]any)
 		after, _ := n.Resource.Config["post-hook"].([]any)
-		materialized, _ := n.Resource.Config["materialized"].(string)
+		materialized := n.Materialized()
 		switch {
 		case slices.ContainsFunc(slices.Concat(before, after), doesMoreThanUpkeep):
 			x.add(n.ID, "", n.Name+" has a hook, which may be what it is there for")
@@ -50,6 +51,35 @@ func doesMoreThanUpkeep(hook any) bool {
 		statement = strings.Join(strings.Fields(statement), " ")
 		return statement != "" && !slices.ContainsFunc(upkeep, func(start string) bool { return strings.HasPrefix(statement, start) })
 	})
+}
+
+// addNamesakes doubts the models whose table, on another target, may be one that SQL spells out or that another project has for a source.
+func (x *needs) addNamesakes() {
+	g, tables := x.graph, map[string][]*lineage.Node{}
+	split := func(n *lineage.Node) (schema, table string) {
+		parts := append([]string{""}, strings.Split(strings.ToLower(n.Relation), ".")...)
+		return dbt.Unquoted(parts[len(parts)-2]), dbt.Unquoted(parts[len(parts)-1])
+	}
+	for _, n := range g.Nodes {
+		if (n.Kind == lineage.Source || n.Kind == lineage.Table && n.Path == "") && n.SameAs == "" && x.has(n.ID) {
+			_, name := split(n)
+			tables[name] = append(tables[name], n)
+		}
+	}
+	for _, n := range g.Nodes {
+		if !isListable(g, n) || n.Kind == lineage.Source || n.Relation == "" {
+			continue
+		}
+		_, name := split(n)
+		custom, _ := n.Resource.Config["schema"].(string)
+		for _, table := range tables[name] {
+			schema, _ := split(table)
+			isOwnSource := table.Resource != nil && table.Resource.Package == n.Resource.Package
+			if !isOwnSource && strings.HasSuffix(schema, strings.ToLower(custom)) && !slices.Contains(g.Ancestors([]string{n.ID}, lineage.Unlimited), table.ID) {
+				x.addAll(n, table.Name+" is read, and may be the table of "+n.Name+" on another target")
+			}
+		}
+	}
 }
 
 // addUnrunReads doubts the columns of a table that a node's templates name in code which did not run here.
@@ -164,7 +194,7 @@ func (x *needs) addUnseenReaders(snapshot *project.Snapshot) {
 		if n.Resource == nil {
 			continue
 		}
-		if name := strings.TrimSuffix(n.Name, ".v"+n.Resource.Version); isListable(g, n) {
+		if name := n.UnversionedName(); isListable(g, n) {
 			byName[name] = append(byName[name], n)
 		}
 		// A unit test is no child of its inputs.
@@ -191,7 +221,7 @@ func (x *needs) addUnseenReaders(snapshot *project.Snapshot) {
 	}
 }
 
-// textsWithoutTests gives the project's own code and YAML, without its generic tests.
+// textsWithoutTests gives the project's own code and YAML, without its generic tests and the tests that are disabled.
 func textsWithoutTests(snapshot *project.Snapshot) map[string]string {
 	texts := maps.Clone(snapshot.Graph.Files)
 	maps.DeleteFunc(texts, func(file, _ string) bool {
@@ -200,6 +230,19 @@ func textsWithoutTests(snapshot *project.Snapshot) map[string]string {
 	for _, m := range ownMacros(snapshot) {
 		if text := texts[m.path]; m.Kind == "test" && m.End <= len(text) {
 			texts[m.path] = text[:m.Start] + strings.Repeat(" ", m.End-m.Start) + text[m.End:]
+		}
+	}
+	for _, part := range snapshot.Parts() {
+		for _, test := range part.Graph.About.Disabled {
+			if !files.IsYAML(test.Path) {
+				delete(texts, files.Under(snapshot.Graph.Root, files.Absolute(part.Graph.Root, test.Path)).Path)
+			}
+		}
+	}
+	for file, text := range texts {
+		if files.IsYAML(file) {
+			// That is how a test of relationships starts, whether or not it runs.
+			texts[file] = strings.ReplaceAll(text, "to: ref(", "")
 		}
 	}
 	return texts

@@ -4,10 +4,10 @@ package unused
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"headwater/lineage"
 	"headwater/project"
+	"headwater/project/files"
 )
 
 // Report is what could be deleted.
@@ -40,13 +40,17 @@ type Entry struct {
 	Why string `json:"why,omitempty"`
 }
 
-// Find looks at every node of a dbt project, and lists those of chosen. The snapshot must be a workspace's, and have detail.
-func Find(snapshot *project.Snapshot, chosen *lineage.Graph) *Report {
+// Find looks at every node of some dbt projects. It lists those of chosen, and macros, that lie in some
+// absolute folders. The snapshot must be a workspace's, and have detail.
+func Find(snapshot *project.Snapshot, chosen *lineage.Graph, folders []string) *Report {
 	g := snapshot.Graph
 	needs, tests := findNeeds(snapshot), testedColumns(g)
 	r := &Report{Unread: []Entry{}, Unsure: []Entry{}, Macros: uncalledMacros(snapshot, needs), KeepsEnds: needs.keepsEnds}
+	isElsewhere := func(path string) bool { return !files.WithinAny(folders, files.Absolute(g.Root, path)) }
+	r.Macros = slices.DeleteFunc(r.Macros, func(m Macro) bool { return isElsewhere(m.Path) })
 	for _, n := range g.Nodes {
-		if picked := chosen.Node(n.ID); picked != nil && !picked.Context && isListable(g, n) {
+		picked := chosen.Node(n.ID)
+		if picked != nil && !picked.Context && isListable(g, n) && !isElsewhere(n.Path) && needs.declarations[declarationOf(n)][0] == n.ID {
 			r.add(n, needs, tests)
 		}
 	}
@@ -65,7 +69,7 @@ func isInstalled(g *lineage.Graph, n *lineage.Node) bool {
 }
 
 func (r *Report) add(n *lineage.Node, needs *needs, tests map[lineage.ColumnID][]string) {
-	own, isNeeded := needs.of[columnID(n.ID, "")]
+	own, isNeeded := needs.of[lineage.FoldedID(n.ID, "")]
 	unread := Entry{Node: n.ID, Kind: n.Kind, Name: n.Name, Place: n.Place(), Columns: []string{}}
 	unsure := unread
 	unread.Whole, unsure.Whole, unsure.Why = !isNeeded, own != "", own
@@ -75,19 +79,19 @@ func (r *Report) add(n *lineage.Node, needs *needs, tests map[lineage.ColumnID][
 			continue
 		}
 		entry := &unread
-		if doubt, needed := needs.of[columnID(n.ID, c.Name)]; doubt != "" {
+		if doubt, needed := needs.of[lineage.FoldedID(n.ID, c.Name)]; doubt != "" {
 			entry, unsure.Why = &unsure, cmp.Or(unsure.Why, doubt)
 		} else if needed {
 			continue
 		}
 		entry.Columns = append(entry.Columns, c.Name)
-		if readers := tests[columnID(n.ID, c.Name)]; readers != nil {
+		if readers := tests[lineage.FoldedID(n.ID, c.Name)]; readers != nil {
 			entry.Tested, entry.Tests = append(entry.Tested, c.Name), append(entry.Tests, readers...)
 		}
 	}
 	for list, entry := range map[*[]Entry]Entry{&r.Unread: unread, &r.Unsure: unsure} {
 		if entry.Whole {
-			entry.Tests = slices.Clone(tests[columnID(n.ID, "")])
+			entry.Tests = slices.Clone(tests[lineage.FoldedID(n.ID, "")])
 			entry.guards = needs.testedWith(n, entry.Tests)
 		}
 		if entry.Whole || len(entry.Columns) > 0 {
@@ -106,18 +110,15 @@ func testedColumns(g *lineage.Graph) map[lineage.ColumnID][]string {
 			continue
 		}
 		add := func(node, column string) {
-			for _, id := range []lineage.ColumnID{columnID(node, column), columnID(node, "")} {
+			for _, id := range []lineage.ColumnID{lineage.FoldedID(node, column), lineage.FoldedID(node, "")} {
 				tests[id] = append(tests[id], n.ID)
 			}
 		}
 		for _, parent := range n.DependsOn {
 			add(parent, "")
 		}
-		for _, read := range slices.Concat(n.Reads, n.Needs) {
+		for _, read := range n.NamedColumns() {
 			add(read.Node, read.Column)
-		}
-		for i := 0; n.Resource != nil && n.Resource.Test != nil && i < len(n.Resource.Test.Columns); i++ {
-			add(n.Resource.Test.Columns[i].Node, n.Resource.Test.Columns[i].Name)
 		}
 	}
 	return tests
@@ -139,8 +140,4 @@ func (x *needs) testedWith(n *lineage.Node, tests []string) (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-func columnID(node, column string) lineage.ColumnID {
-	return lineage.ColumnID{Node: node, Column: strings.ToLower(column)}
 }

@@ -38,7 +38,7 @@ func (v view) lend(today project.Part, root string) {
 			v.borrow(file)
 		}
 	}
-	installed, _ := v.files.Glob(today.Packages, "*/"+projectFile)
+	installed, _ := v.files.Glob(today.Packages, "*/"+files.ProjectFile)
 	if !slices.ContainsFunc(installed, v.owns) {
 		v.borrow(today.Packages)
 	}

@@ -32,11 +32,11 @@ func (b *Baseline) changedPackages(then, now *project.Footprint) []string {
 		return !locksDiffer && listedNow[name] != "" && listedThen[name] == listedNow[name]
 	}
 	var changed []string
-	installed, _ := b.now.files.Glob(now.Packages, "*/"+projectFile)
+	installed, _ := b.now.files.Glob(now.Packages, "*/"+files.ProjectFile)
 	ownFolder := filepath.Join(then.Project, files.Under(now.Project, now.Packages).Path)
 	for _, file := range installed {
 		name := filepath.Base(filepath.Dir(file))
-		if !isSteady(strings.ToLower(name)) && !b.then.owns(filepath.Join(ownFolder, name, projectFile)) {
+		if !isSteady(strings.ToLower(name)) && !b.then.owns(filepath.Join(ownFolder, name, files.ProjectFile)) {
 			changed = append(changed, name)
 		}
 	}

@@ -109,7 +109,7 @@ func (b *Baseline) pairProject(ctx context.Context, pair *Pair, part project.Par
 	}
 	switch {
 	case root == "" && b.then.tree == nil && b.copy != "" && len(b.now.Parts) == 1:
-		return fmt.Errorf("there is no %s in %s to compare with", projectFile, b.Name)
+		return fmt.Errorf("there is no %s in %s to compare with", files.ProjectFile, b.Name)
 	case root == "":
 		b.note("The project in %s does not exist at the base, so all of it counts as added.", b.shown(part.Project))
 		return nil

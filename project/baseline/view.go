@@ -105,8 +105,6 @@ func (v view) matches(path string) []string {
 	return matches
 }
 
-const projectFile = "dbt_project.yml"
-
 func (v view) isProject(folder string) bool {
-	return v.files.Exists(filepath.Join(folder, projectFile))
+	return v.files.Exists(filepath.Join(folder, files.ProjectFile))
 }

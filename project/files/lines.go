@@ -32,8 +32,9 @@ func (t *Text) Place(offset int) lineage.Place {
 	return lineage.Place{Path: t.Path, Line: int(m.line), Column: int(m.column) + utf8.RuneCountInString(t.Text[m.offset:offset])}
 }
 
-// Offset gives the byte offset of the start of a place.
+// Offset gives the byte offset of the start of a place. One with no column starts where its line does.
 func (t *Text) Offset(place lineage.Place) int {
+	place.Column = max(place.Column, 1)
 	t.once.Do(t.index)
 	m := t.marks[max(0, sort.Search(len(t.marks), func(i int) bool {
 		return int(t.marks[i].line) > place.Line || int(t.marks[i].line) == place.Line && int(t.marks[i].column) > place.Column

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -139,4 +140,9 @@ func Absolute(folder, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(folder, path)
+}
+
+// WithinAny reports whether a path is within one of some folders.
+func WithinAny(folders []string, path string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return Within(folder, path) })
 }

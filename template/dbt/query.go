@@ -2,9 +2,9 @@ package dbt
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 
+	"headwater/lineage"
 	"headwater/lineage/mask"
 	"headwater/template"
 )
@@ -125,13 +125,11 @@ func describing(name string, give func(*template.State, []Column) template.Value
 	}
 }
 
-var bareName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-
 // ask puts a query to the warehouse. A column that is named by its expression could give
 // away a value from the environment, so such a query has no answer.
 func (r *render) ask(sql template.Value) Answer {
 	answer := r.run.Warehouse.Query(r.Unlisted.asPlaceholder(template.Str(sql)), &r.Printed)
-	if HoldsPrivate(sql) && slices.ContainsFunc(answer.Columns, func(c Column) bool { return !bareName.MatchString(c.Name) }) {
+	if HoldsPrivate(sql) && slices.ContainsFunc(answer.Columns, func(c Column) bool { return !lineage.IsPlainName(c.Name) }) {
 		return Answer{}
 	}
 	return answer

@@ -12,6 +12,7 @@ import (
 	"headwater/internal/report"
 	"headwater/internal/rollout"
 	"headwater/lineage"
+	"headwater/project/files"
 )
 
 // Findings is the outcome of a check or of a comparison.
@@ -51,7 +52,7 @@ func (f Findings) path(path string) string {
 // anchor gives a place for systems that must have a file and a line. What has none stands at the project's file.
 func (f Findings) anchor(place lineage.Place) lineage.Place {
 	if place.Path == "" {
-		place.Path = "dbt_project.yml"
+		place.Path = files.ProjectFile
 	}
 	place.Path, place.Line = f.path(place.Path), max(place.Line, 1)
 	return place

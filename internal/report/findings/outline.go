@@ -63,8 +63,8 @@ func (o outline) entries(g grouping) []entry {
 	return entries
 }
 
-// whole lists every name, so that only nodes which are truly alike are grouped.
-var whole = outline{most: 1 << 30}
+// unabridged lists every name, so that only nodes which are truly alike are grouped.
+var unabridged = outline{most: 1 << 30}
 
 // changes puts the files that were edited first, then what follows from them, then what is new or gone, then tests.
 func (o outline) changes(changes []*diff.Change) []entry {
@@ -79,7 +79,7 @@ func (o outline) changes(changes []*diff.Change) []entry {
 		case c.Type == diff.Changed:
 			g = &followed
 		}
-		g.add(inProject(c.Project, name), remarkOn(c), o.details(c), join(whole.details(c), "\x00").String())
+		g.add(inProject(c.Project, name), remarkOn(c), o.details(c), join(unabridged.details(c), "\x00").String())
 	}
 	return slices.Concat(o.entries(edited), o.entries(followed), o.entries(others), o.entries(tests))
 }
@@ -227,7 +227,7 @@ func (o outline) reached(impacts []*diff.Impact) []entry {
 		case n.Kind.IsTest():
 			tests = append(tests, n)
 		case len(impact.Columns) > 0:
-			columns.add(inProject(impact.Project, n.Name), semanticKind(n), o.effects(impact), join(whole.effects(impact), "\x00").String())
+			columns.add(inProject(impact.Project, n.Name), semanticKind(n), o.effects(impact), join(unabridged.effects(impact), "\x00").String())
 		default:
 			rows.add(inProject(impact.Project, n.Name), semanticKind(n), o.effects(impact), o.effects(impact)[0].String())
 		}

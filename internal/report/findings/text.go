@@ -48,7 +48,7 @@ func (f Findings) writeChanges(out *terminal.Writer, all bool) {
 	}
 	o := outline{most: mostInText}
 	if all {
-		o = whole
+		o = unabridged
 	}
 	writeEntries(out, "Changed", o.changes(f.Diff.Changes))
 	writeEntries(out, "Unsure", f.unsureFiles())

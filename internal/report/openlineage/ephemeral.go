@@ -7,18 +7,18 @@ import (
 )
 
 func isEphemeral(n *lineage.Node) bool {
-	return n != nil && n.Kind == lineage.Model && n.Resource != nil && n.Resource.ActualConfig()["materialized"] == "ephemeral"
+	return n != nil && n.Materialized() == "ephemeral"
 }
 
 // inlined gives a node as the warehouse runs it, with the ephemeral models that it reads as CTEs of its own.
 func (x exporter) inlined(n *lineage.Node) *lineage.Node {
-	if !slices.ContainsFunc(n.DependsOn, func(id string) bool { return isEphemeral(x.Whole.Node(id)) }) {
+	if !slices.ContainsFunc(n.DependsOn, func(id string) bool { return isEphemeral(x.whole.Node(id)) }) {
 		return n
 	}
 	run := *n
 	run.DependsOn, run.Flow = nil, &lineage.Flow{Columns: n.Columns, Rows: slices.Clone(n.Rows)}
 	lineage.Walk(n.DependsOn, lineage.Unlimited, func(id string, reach func(string)) {
-		parent := x.Whole.Node(id)
+		parent := x.whole.Node(id)
 		if !isEphemeral(parent) {
 			run.DependsOn = append(run.DependsOn, id)
 			return

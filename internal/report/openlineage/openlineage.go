@@ -19,19 +19,18 @@ type Options struct {
 	// Namespace is that of the warehouse's datasets. JobNamespace is that of the jobs, and of results that no warehouse holds.
 	Namespace, JobNamespace string
 	EventTime               time.Time
-	// Whole is the graph before it was narrowed, if it was.
-	Whole *lineage.Graph
 }
 
 type exporter struct {
 	Options
 	scope report.Scope
+	// whole is the graph before it was narrowed.
+	whole *lineage.Graph
 }
 
 // Write writes an event on a line of its own for each node that is derived from others or defined by SQL.
 func Write(w io.Writer, g *lineage.Graph, options Options) error {
-	options.Whole = cmp.Or(options.Whole, g)
-	x, encoder := exporter{options, report.ScopeOf(g)}, json.NewEncoder(w)
+	x, encoder := exporter{options, report.ScopeOf(g), cmp.Or(g.Whole, g)}, json.NewEncoder(w)
 	for _, n := range report.Subjects(g) {
 		if report.IsInput(n) || isEphemeral(n) {
 			continue
@@ -72,7 +71,7 @@ func (x exporter) event(n *lineage.Node) jobEvent {
 }
 
 func (x exporter) dataset(id string) identity {
-	n := x.Whole.Node(id)
+	n := x.whole.Node(id)
 	if n.Kind == lineage.Analysis || n.Kind == lineage.Query || n.Kind.IsSemantic() {
 		return identity{x.JobNamespace, n.ID}
 	}
@@ -123,7 +122,7 @@ func (x exporter) inputFields(edges []lineage.Edge) []inputField {
 	fields := []inputField{}
 	for i, edge := range edges {
 		// An ephemeral model that failed has no column to lead on from.
-		if edge.Column == "" || isEphemeral(x.Whole.Node(edge.Node)) {
+		if edge.Column == "" || isEphemeral(x.whole.Node(edge.Node)) {
 			continue
 		}
 		if i == 0 || edges[i-1].From() != edge.From() {

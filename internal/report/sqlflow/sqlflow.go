@@ -132,7 +132,7 @@ func elementOf(stage report.Stage) (element, kind string) {
 	if stage.Set != nil {
 		return "resultset", stage.Kind
 	}
-	if resource := stage.Node.Resource; resource != nil && resource.Config["materialized"] == "view" {
+	if stage.Node.Materialized() == "view" {
 		return "view", "view"
 	}
 	return "table", "table"

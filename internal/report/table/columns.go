@@ -55,10 +55,8 @@ func (p *printer) heading(stage report.Stage) {
 
 // kindOf is a node's kind, and for a model how it is built.
 func kindOf(n *lineage.Node) string {
-	if n.Kind == lineage.Model && n.Resource != nil {
-		if materialized, ok := n.Resource.Config["materialized"].(string); ok {
-			return "model, " + materialized
-		}
+	if n.Kind == lineage.Model && n.Materialized() != "" {
+		return "model, " + n.Materialized()
 	}
 	return n.Kind.Noun()
 }

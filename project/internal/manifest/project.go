@@ -12,7 +12,7 @@ import (
 )
 
 // ProjectFile marks the folder of a dbt project.
-const ProjectFile = "dbt_project.yml"
+const ProjectFile = files.ProjectFile
 
 // varsFile may hold the root project's variables, which its dbt_project.yml can then use.
 const varsFile = "vars.yml"
