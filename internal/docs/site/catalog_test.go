@@ -84,7 +84,7 @@ func TestAnErrorDoesNotLookLikeADoubt(t *testing.T) {
 func TestAnAncestorsMarkIsShownAsTheAncestors(t *testing.T) {
 	openCatalog(t, "").wantAll(
 		shown{"source.shop.till.sales", ".column .chip", "is_primary_key: true; pii; pii_free"},
-		shown{"model.shop.order_counts", ".column .chip.mark, .carried > :is(span, a)", "data of till.sales.id, marked; is_primary_key"},
+		shown{"model.shop.order_counts", ".column .chip.mark, .carried > div > *", "data of till.sales.id, marked; is_primary_key"},
 		shown{"model.shop.order_counts?column=orders", ".detail > :last-child :is(h3, li)", "Ancestors marked is_primary_key; till.sales.id"},
 		// One is cleared by the policy's function, and the other sheds the mark.
 		shown{"model.shop.masked", ".column .chip, .carried", "pii: false"},

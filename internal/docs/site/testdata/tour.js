@@ -16,20 +16,20 @@ async function tour(ids) {
     await new Promise((done) => setTimeout(done, 100));
     const start = performance.now();
     act();
-    if (main.ariaBusy === "true") {
-      await new Promise((done) => new MutationObserver(() => main.ariaBusy === "false" && done()).observe(main, { attributes: true }));
-    }
+    const busy = document.querySelector('[aria-busy="true"]');
+    if (busy) await new Promise((done) => new MutationObserver(() => busy.ariaBusy === "false" && done()).observe(busy, { attributes: true }));
     await painted();
     timings.push({ kind, what, milliseconds: Math.round(performance.now() - start) });
   }
 
   for (const id of ids) {
     const name = id.slice(id.lastIndexOf(".") + 1);
+    query.focus();
     for (const text of [name.slice(0, 1), name]) {
       query.value = text;
       await time("key", text, () => query.dispatchEvent(new Event("input")));
     }
-    query.dispatchEvent(new Event("blur"));
+    query.blur();
 
     const link = document.createElement("a");
     link.href = `#/${encodeURIComponent(id)}`;

@@ -62,7 +62,8 @@ export function hitRow(slot, { terms, marked, written }) {
   const name = isNode ? node.name : node.nameOf(slot);
   const texts = [written.texts[Math.abs(written.descriptions[slot])], written.texts[written.notes[slot]]];
   const unnamed = terms.filter((term) => termPlaces(name, [term], true).length === 0);
-  const setting = isNode ? node.folder.slice(1).join("/") : node.name;
+  // A source's folder is a part of its name.
+  const setting = !isNode ? node.name : node.kind === "source" ? "" : node.folder.slice(1).join("/");
   const lacking = unnamed.filter((term) => termPlaces(setting, [term], true).length + termPlaces(texts.join(" "), [term], false).length === 0);
   const ancestors = marked.get(slot);
   return h("a", { class: "hit", href: href(routeTo(node, slot)) },

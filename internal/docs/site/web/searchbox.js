@@ -9,6 +9,8 @@ import { loadCorpus, search } from "./search.js";
 const queryBox = /** @type {HTMLInputElement} */ (byId("query"));
 const resultList = byId("results");
 
+const optionsInView = 10;
+
 /** The search that the list shows, or soon will. */
 let latestSearch = Promise.resolve();
 
@@ -32,16 +34,18 @@ function showResults(open) {
 
 async function listResults() {
   const query = queryBox.value.trim();
+  resultList.ariaBusy = "true";
   const found = query === "" ? undefined : await search(query);
   if (query !== queryBox.value.trim()) return;
   showResults(found !== undefined && document.activeElement === queryBox);
   resultList.replaceChildren();
+  resultList.ariaBusy = "false";
   if (!found) return;
   // A mark comes first only where it was asked for as one.
   const hits = found.terms.length > 0 ? [...found.slots.slice(0, 3), ...found.marks, ...found.slots.slice(3)] : [...found.marks, ...found.slots];
   const option = (/** @type {(typeof hits)[number]} */ hit, /** @type {number} */ at) =>
     Object.assign(typeof hit === "number" ? hitRow(hit, found) : markRow(hit), { id: `result-${at}`, role: "option", tabIndex: -1 });
-  resultList.append(hits.length > 0 ? gradually(h("div"), hits, option) : noHits(query));
+  resultList.append(hits.length > 0 ? gradually(h("div"), hits, option, optionsInView) : noHits(query));
   if (found.slots.length > 0) {
     resultList.append(h("a", { class: "tally", tabindex: -1, href: href({ search: query }) }, tallyOf(found), h("span", {}, "Open as a page ", h("kbd", {}, "Shift Enter"))));
   }

@@ -2,16 +2,19 @@
 
 const commonWords = new Set("a an and are as at by each every for from how in is it many of on or per that the to what where which who with".split(" "));
 
-const wordStart = "(?<![\\p{L}\\p{N}])";
-const wordEnd = "(?![\\p{L}\\p{N}])";
-const wordGap = "[^\\p{L}\\p{N}]";
+/** All but spaces, punctuation and signs, roughly. Patterns with Unicode's own classes take several times as long. */
+const wordLetters = "a-z0-9\\u00c0-\\u1fff\\u3040-\\ufeff";
+const wholeWords = new RegExp(`[${wordLetters}]+`, "g");
+const wordStart = `(?<![${wordLetters}])`;
+const wordEnd = `(?![${wordLetters}])`;
+const wordGap = `[^${wordLetters}]`;
 const wordEndings = "(?:e|es|ed|ing|s|y|ies|ied)";
 /** These are written without spaces, so a word may start anywhere. */
 const unspacedScript = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 
-/** @param {string} text */
+/** @param {string} text In plain letters. */
 export function wordsIn(text) {
-  return text.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  return text.match(wholeWords) ?? [];
 }
 
 /**
@@ -46,10 +49,10 @@ export class Term {
     const typed = words.join(`${wordGap}*`);
     /** A pattern for it in any form. */
     this.forms = [...words.slice(0, -1), formsOf(words[words.length - 1])].join(`${wordGap}*`);
-    this.#whole = new RegExp(wordStart + typed + wordEnd, "u");
-    this.#form = new RegExp(wordStart + this.forms + wordEnd, "u");
-    this.#prefix = new RegExp(wordStart + typed, "u");
-    this.#anywhere = new RegExp(`${this.forms}${wordEnd}|${typed}`, "u");
+    this.#whole = new RegExp(wordStart + typed + wordEnd);
+    this.#form = new RegExp(wordStart + this.forms + wordEnd);
+    this.#prefix = new RegExp(wordStart + typed);
+    this.#anywhere = new RegExp(`${this.forms}${wordEnd}|${typed}`);
     this.#isUnspaced = unspacedScript.test(typed);
     this.clue = words[0].slice(0, 3);
   }
@@ -94,7 +97,7 @@ export function termsOf(query) {
  */
 export function phraseFit(terms) {
   const between = `${wordGap}+(?:(?:${[...commonWords].join("|")})${wordGap}+)*`;
-  const pairs = terms.slice(1).map((term, i) => new RegExp(wordStart + terms[i].forms + between + term.forms, "u"));
+  const pairs = terms.slice(1).map((term, i) => new RegExp(wordStart + terms[i].forms + between + term.forms));
   return (/** @type {string} */ text) => pairs.filter((pair) => pair.test(text)).length / pairs.length;
 }
 
