@@ -1,14 +1,12 @@
 package site_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 
 	"headwater/internal/docs/docstest"
-	"headwater/internal/docs/serve"
 )
 
 // hubProject has a table of 300 columns. 120 models in three folders read it, and 120 in one folder read those.
@@ -123,21 +121,8 @@ func TestExpandersBringInNeighbours(t *testing.T) {
 }
 
 func TestTheViewOutlastsASave(t *testing.T) {
-	b := newTab(t)
 	folder := hubProject(t)
-	server, err := serve.Listen(0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	server.Show(siteOf(t, folder))
-	ctx, stop := context.WithCancel(t.Context())
-	stopped := make(chan error)
-	go func() {
-		stopped <- server.ServeWhile(ctx, func(ctx context.Context) error { <-ctx.Done(); return nil })
-	}()
-	defer func() { stop(); <-stopped }()
-
-	b.visit(server.URL() + "#/model.shop.hub?column=c299")
+	b := openServed(t, folder, "#/model.shop.hub?column=c299")
 	b.click(`#tree [data-key="Models/north"]`)
 	b.click(`[data-name="west"] .heading`)
 	b.press("+")
@@ -150,7 +135,6 @@ func TestTheViewOutlastsASave(t *testing.T) {
 	before, framed := b.settled(), b.value(frame)
 
 	docstest.Save(t, folder+"/models/schema.yml", "models: [{name: hub, description: Saved.}]")
-	server.Show(siteOf(t, folder))
 	b.want(texts("aside .prose")+".trim()", "Saved.")
 	b.want(view, before)
 	b.want(frame, framed)
