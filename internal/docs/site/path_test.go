@@ -150,6 +150,11 @@ Downstream: 5 models, 1 exposure, 1 metric, 1 semantic model
 	b.want(texts(".path-list .entry"), "routeslabela guess; stopslabela guess")
 }
 
+func TestAPathThroughAModelsOwnRowsIsDrawn(t *testing.T) {
+	b := openPaths(t, "growing?column=day&ctes=hidden")
+	b.want(indirectWires, "(rows) → n: counted; day → (rows): filter")
+}
+
 func TestPythonAndFailedModelsMayUseAColumn(t *testing.T) {
 	b := openPaths(t, "prices?column=price")
 	b.want(`[...document.querySelectorAll(".card")].filter((e) => e.textContent.includes("may use it")).map((e) => e.dataset.name).sort()`, "broken,forecast")

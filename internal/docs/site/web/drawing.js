@@ -4,7 +4,7 @@ import { CardView } from "./cards.js";
 import { Stage, addTo } from "./catalog.js";
 import { redraw, svg } from "./dom.js";
 import { Group } from "./folders.js";
-import { curveThrough, layOut } from "./layout.js";
+import { curveThrough, layOut, loopBetween } from "./layout.js";
 
 /** @typedef {import("./viewport.js").Point} Point */
 
@@ -32,12 +32,15 @@ export class Drawing {
     const port = (/** @type {Stage} */ stage, /** @type {number | undefined} */ slot) => /** @type {CardView} */ (this.#views.get(stage)).port(slot);
     const ends = links.map((link) => ({ link, from: port(link.from, link.fromSlot), to: port(link.to, link.toSlot) }));
     const heart = port(lineage.stageOf(chosen ?? lineage.focus.rows), chosen);
-    const firm = ends.filter(({ link }) => !link.isLoose);
+    const firm = ends.filter(({ link }) => !link.isLoose && link.from !== link.to);
     const curves = layOut(this.boxes, firm, heart.box);
     /** The middle of the chosen column's row, or of the focus: what the drawing is arranged around. */
     this.heart = { x: heart.box.x + heart.box.width / 2, y: heart.box.y + heart.offset };
     for (const [i, { link }] of firm.entries()) this.#addWire(link, link.style, curves[i]);
-    for (const { link, from, to } of ends) if (link.isLoose) this.#addWire(link, `${link.style} loose`, curveThrough([from, to]));
+    for (const { link, from, to } of ends) {
+      if (link.from === link.to) this.#addWire(link, link.style, loopBetween(from, to));
+      else if (link.isLoose) this.#addWire(link, `${link.style} loose`, curveThrough([from, to]));
+    }
   }
 
   /**

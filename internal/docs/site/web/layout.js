@@ -179,6 +179,15 @@ export function curveThrough(ports) {
 }
 
 /**
+ * The SVG path of a wire that leaves a box and comes back to it.
+ * @param {Port} from
+ * @param {Port} to
+ */
+export function loopBetween({ box: { x, y }, offset }, to) {
+  return `M${x} ${y + offset}C${x - 30} ${y + offset} ${x - 30} ${y + to.offset} ${x} ${y + to.offset}`;
+}
+
+/**
  * Places the boxes, and gives each wire's SVG path.
  * @param {Box[]} boxes
  * @param {Wire[]} wires

@@ -134,9 +134,9 @@ function onCards(links, folding) {
   const kept = new Map();
   for (const link of links) {
     const [from, to] = [folding.cardOf(link.from), folding.cardOf(link.to)];
-    // A table that reads itself would only tie the drawing in a knot.
-    if (from === to || (from === focus && to.isStep)) continue;
     const [fromSlot, toSlot] = [from === link.from ? link.fromSlot : undefined, to === link.to ? link.toSlot : undefined];
+    // Of a table that reads itself, only a line from one of its rows to another says anything.
+    if ((from === to && fromSlot === toSlot) || (from === focus && to.isStep)) continue;
     const key = `${fromSlot ?? membersOf(from)[0].rows} ${toSlot ?? membersOf(to)[0].rows}`;
     if (!kept.has(key)) kept.set(key, { from, to, fromSlot, toSlot, style: link.style, title: from === link.from && to === link.to ? link.title : undefined });
   }
@@ -217,7 +217,10 @@ export function pathScene(lineage, path, wishes) {
  * @param {Folding} folding
  */
 function pathLinks(lineage, edges, folding) {
-  const crossing = edges.filter(({ from, to }) => folding.cardOf(lineage.stageOf(from)) !== folding.cardOf(lineage.stageOf(to)));
+  const crossing = edges.filter(({ from, to }) => {
+    const card = folding.cardOf(lineage.stageOf(from));
+    return !(card instanceof Group) || card !== folding.cardOf(lineage.stageOf(to));
+  });
   // Where lines coincide, as at a group, a direct one is to be kept.
   const sure = bundle(crossing.filter((edge) => edge.subtype !== mayUse)).sort((a, b) => Number(b.direct) - Number(a.direct));
   // One line from a table is enough to say that another may use it.

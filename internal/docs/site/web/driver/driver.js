@@ -8,7 +8,7 @@ import { launch } from "puppeteer-core";
 /** @typedef {{x: number, y: number}} Point */
 
 const [name, executablePath] = argv.slice(2);
-const patience = 120_000;
+const patience = 60_000;
 const chromiumFlags = ["--disable-gpu", "--disable-quic", "--disable-component-update", ...(getuid?.() === 0 ? ["--no-sandbox"] : [])];
 // Puppeteer's own profile turns off updates, and most else that calls out.
 const extraPrefsFirefox = { "toolkit.telemetry.enabled": false, "datareporting.policy.dataSubmissionEnabled": false, "app.update.auto": false };
