@@ -13,9 +13,9 @@ const reservedEverywhere = `all alter and any as asc between both by case cast c
 	unique update using values when where window with`
 
 var reservedIn = map[string]string{
-	"bigquery": `array assert_rows_modified at contains cube current define enum escape exclude extract following grouping groups
-		hash if ignore interval lookup merge new no nulls of over partition preceding proto qualify range recursive respect
-		rollup rows struct tablesample treat unbounded unnest within`,
+	"bigquery": `array assert_rows_modified at contains cube current define enum escape exclude extract following graph_table
+		grouping groups hash if ignore interval lookup merge new no nulls of over partition preceding proto qualify range recursive
+		respect rollup rows struct tablesample treat unbounded unnest within`,
 	"duckdb": `analyse analyze anti array asof asymmetric at deferrable describe do glob ilike initially isnull lambda notnull
 		offset only overlaps pivot placing positional qualify returning semi show similar summarize symmetric tablesample
 		unpivot variadic`,
@@ -33,11 +33,14 @@ var reservedIn = map[string]string{
 	"postgres": `analyse analyze array asymmetric authorization binary collation concurrently current_catalog current_role
 		current_schema deferrable do freeze ilike initially isnull localtime localtimestamp notnull offset only overlaps placing
 		returning session_user similar symmetric system_user tablesample user variadic verbose`,
-	"redshift": `array backup binary credentials delta disable do enable encode explicit identity ignore ilike interval language
-		minus new off offline offset old only open parallel partition percent permissions pivot raw recover respect restore
-		similar snapshot sysdate system tag timestamp top unnest unpivot user verbose wallet without`,
-	"snowflake": `connect current following ilike increment localtime localtimestamp minus of qualify regexp revoke rlike row
-		rows sample start tablesample trigger whenever`,
+	"redshift": `aes128 aes256 allowoverwrite analyse analyze array authorization az64 backup binary blanksasnull bytedict bzip2
+		connect credentials current_user_id deferrable deflate defrag delta delta32k disable do emptyasnull enable encode encrypt
+		encryption explicit freeze globaldict256 globaldict64k gzip identity ignore ilike initially interval isnull language localtime
+		localtimestamp lun luns lzo lzop minus mostly16 mostly32 mostly8 new notnull nulls off offline offset oid old only open overlaps
+		parallel partition percent permissions pivot placing raw readratio recover rejectlog resort respect restore session_user similar
+		snapshot start sysdate system tag tdes text255 text32k timestamp top truncatecolumns unnest unpivot user verbose wallet without`,
+	"snowflake": `connect current following ilike increment localtime localtimestamp minus of qualify regexp revoke rlike row rows
+		sample start tablesample trigger try_cast whenever`,
 	"trino": `cube deallocate describe escape execute extract grouping listagg localtime localtimestamp normalize prepare
 		recursive rollup skip trim unnest`,
 }

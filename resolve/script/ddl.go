@@ -206,11 +206,13 @@ func (x *execution) alterColumns(e *entry, s *syntax.Alter) {
 	}
 	for _, name := range s.Drop {
 		if c := x.usedColumn(e, name); c != nil {
+			x.noteLost(e, c)
 			c.dropped = true
 		}
 	}
 	for _, rename := range s.Rename {
 		if c := x.usedColumn(e, rename.From); c != nil {
+			x.noteLost(e, c)
 			x.renameColumn(e, c, x.label(rename.To))
 		}
 	}

@@ -37,6 +37,8 @@ type entry struct {
 	keys    [][]string
 	// primary is what its definition says, constraints aside.
 	primary resolve.PrimaryKey
+	// lost gives the script that dropped or renamed each former column, by its name in lower case.
+	lost map[string]*parsedScript
 	// constraints are the declarations of those keys that DDL made.
 	constraints []syntax.Key
 	// snapshot is the present shape as a Table; nil when that has changed.

@@ -2,9 +2,12 @@ package script
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
+	"headwater/lineage"
+	"headwater/resolve"
 	"headwater/resolve/syntax"
 )
 
@@ -46,8 +49,41 @@ func (s *parsedScript) migratesAfter(other *parsedScript) bool {
 			shared = i + 1
 		}
 	}
-	isNumbered := func(name string) bool { return strings.IndexAny(strings.TrimLeft(name, "Vv"), digits) == 0 }
 	return isNumbered(s.Path[shared:]) && isNumbered(other.Path[shared:]) && s.DeclaresOnly == other.DeclaresOnly && compareScripts(s, other) > 0
+}
+
+func isNumbered(name string) bool { return strings.IndexAny(strings.TrimLeft(name, "Vv"), digits) == 0 }
+
+func (x *execution) noteLost(e *entry, c *storedColumn) {
+	if e.lost == nil {
+		e.lost = map[string]*parsedScript{}
+	}
+	e.lost[c.Label.Lower] = x.task.series
+}
+
+// excuseLost makes a warning of a missing column that a numbered script may have used while it was there,
+// as the script that took it away is of another series. A routine runs again, and has no such excuse.
+func (x *execution) excuseLost(effect *resolve.Effect) {
+	s := x.task.series
+	if x.task.routine != nil || !isNumbered(path.Base(s.Path)) || !lineage.HasErrors(effect.Diagnostics) {
+		return
+	}
+	var tables []string
+	for _, parent := range effect.Parents {
+		tables = append(tables, parent.Node)
+	}
+	for _, w := range effect.Writes {
+		tables = append(tables, w.Node)
+	}
+	for i := range effect.Diagnostics {
+		d := &effect.Diagnostics[i]
+		for _, id := range tables {
+			if by := x.entries[id].lost[strings.ToLower(d.Subject)]; d.Code == lineage.CodeUnknownColumn && by != nil && by != s && !s.migratesAfter(by) {
+				d.Severity, d.Cause = lineage.Warning, "a numbered script names a column that another takes away, and their order is not known"
+				d.Hint = by.Path + " takes it away; this is an error if that runs first"
+			}
+		}
+	}
 }
 
 // redefines reports whether the task changes the columns of a table that something else made.

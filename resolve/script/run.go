@@ -111,6 +111,7 @@ func (x *execution) bind() {
 	if effect.Names != nil {
 		t.script.names = append(t.script.names, effect.Names)
 	}
+	x.excuseLost(effect)
 	result.Diagnostics = append(result.Diagnostics, effect.Diagnostics...)
 	for _, number := range effect.Placeholders {
 		if !slices.Contains(result.Placeholders, number) {

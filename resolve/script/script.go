@@ -104,9 +104,8 @@ type batch struct {
 	// intercepted holds the last names of the views that have an INSTEAD OF trigger.
 	intercepted map[string]bool
 	// indexes holds the statements that make keys, by the keys' names.
-	indexes  map[string][]*task
-	scripts  []*parsedScript
-	caughtUp int
+	indexes map[string][]*task
+	scripts []*parsedScript
 	// running are the tasks that have started and are not done.
 	running []*task
 	// writtenAnywhere holds the bare names that are written, and may be any table of that name.

@@ -289,7 +289,10 @@ func (p *parser) storedRename(start int32) Statement {
 			p.skipStatement()
 			return &Dynamic{Span: p.span(start)}
 		}
-		args = append(args, p.ident())
+		// Spaces at the end of a name count for nothing.
+		arg := p.ident()
+		arg.Text = strings.TrimRight(arg.Text, " ")
+		args = append(args, arg)
 	}
 	if len(args) < 2 {
 		p.expected("the new name")
