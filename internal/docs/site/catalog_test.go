@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -165,4 +166,23 @@ func TestSQLThatCannotRunSaysWhatItLacks(t *testing.T) {
 	t.Setenv("REGION", "north")
 	b := open(t, siteOf(t, docstest.Write(t, "-- models/m.sql --\nselect '{{ env_var('REGION') }}' as region")), "#/model.shop.m?tab=sql")
 	b.want(texts(".gaps, .listing"), "To run this, fill in ${REGION} from the environment.; select '${REGION}' as region\n")
+}
+
+func TestMarkupInTheCatalogStaysText(t *testing.T) {
+	const markup = "<img src=x.png onerror=window.hacked=1>"
+	archive, err := os.ReadFile("testdata/markup.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := open(t, siteOf(t, docstest.Write(t, strings.ReplaceAll(string(archive), "X", markup))), "")
+	for _, route := range []string{
+		"?", "source.shop.raw.t", "model.shop.m?column=a", "model.shop.m?tab=tests", "model.shop.m?tab=joins",
+		"?mark=" + url.QueryEscape(markup), searching(markup),
+	} {
+		b.run(fmt.Sprintf("location.hash = %q", "#/"+route))
+		b.want("main.ariaBusy + main.textContent.includes('"+markup+"')", "falsetrue")
+		b.run(`for (const fold of main.querySelectorAll(".tests details")) fold.open = true`)
+		b.want(howMany(".tests details")+" - "+howMany(".test-detail"), "0")
+		b.want(harmless, "true")
+	}
 }

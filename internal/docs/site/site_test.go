@@ -105,7 +105,7 @@ func TestWhatAPageSays(t *testing.T) {
 	for _, c := range []struct{ route, selector, want string }{
 		{"totals", "aside .prose em", "buyer"},
 		{"totals", "aside dt", "Relation; File; Key"},
-		{"totals", ".column .origin, .column .test", "described in raw.sales.buyer; unique"},
+		{"totals", ".column .origin, .column .test", "described in raw.sales.buyer; unique; data of raw.sales.cents, marked money"},
 		{"sales", ".column .prose strong", "paid"},
 		{"totals?tab=tests", ".test-name", "unique"},
 		{"totals?tab=config", ".data tr:last-child td", "materialized; table"},

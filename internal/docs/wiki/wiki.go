@@ -88,7 +88,11 @@ func (w wiki) index() string {
 		}
 	}
 	d.table("Tags and meta", []string{"Mark", "Written on", "Goes to"}, mapped(w.Marks, func(reach *content.Reach) []string {
-		return []string{w.markLink(reach.Name, reach.Name), report.Count(len(reach.Bearers), "place"), report.Count(len(reach.Carriers), "column")}
+		cells := []string{w.markLink(reach.Name, reach.Name), report.Count(len(reach.Bearers), "place"), ""}
+		if reach.Carriers != nil {
+			cells[2] = report.Count(len(reach.Carriers), "column")
+		}
+		return cells
 	}))
 	d.diagnostics(w.Documentation, w.Diagnostics)
 	return d.text()

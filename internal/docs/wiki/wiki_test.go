@@ -6,6 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+
 	"headwater/internal/docs/docstest"
 	"headwater/internal/docs/wiki"
 )
@@ -53,5 +57,20 @@ func TestPagesOfTheFirstReleaseAreStillItsOwn(t *testing.T) {
 	}
 	if files, _ := filepath.Glob(filepath.Join(folder, "model.*")); len(files) != 1 || filepath.Base(files[0]) != "model.a.md" {
 		t.Errorf("got %q", files)
+	}
+}
+
+func TestMarkupStaysText(t *testing.T) {
+	archive, err := os.ReadFile("../site/testdata/markup.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := docstest.Write(t, strings.ReplaceAll(string(archive), "X", "<img src=x.png> | ![a](x.png)"))
+	reader := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	for _, file := range wiki.Files(docstest.Documentation(t, folder)) {
+		var page strings.Builder
+		if err := reader.Convert([]byte(file.Text), &page); err != nil || strings.Contains(page.String(), "<img") || file.Name != "mark.link.md" && !strings.Contains(page.String(), "&lt;img") {
+			t.Errorf("%s reads as %s, %v", file.Name, &page, err)
+		}
 	}
 }

@@ -38,7 +38,7 @@ function carriedLine(carried) {
   const ancestors = new Set(carried.flatMap(({ from }) => from.map(originName)));
   return h("div", "origin carried", icon("inherited"), h("div", {},
     h("span", {}, "data of ", ancestors.size === 1 ? originLink(carried[0].from[0]) : count(ancestors.size, "column"), ", marked"),
-    ...carried.map(({ name }) => markLink(name, "chip inherited", name))));
+    ...carried.flatMap(({ name }) => [" ", markLink(name, "chip inherited", name)])));
 }
 
 /**
