@@ -68,6 +68,23 @@ func TestLargeNeighbourhoodsAreGroupedByFolder(t *testing.T) {
 	b.want(copiedList+`.match(/c299/g).length`, "240")
 }
 
+func TestAllOfALongChainFitsLegibly(t *testing.T) {
+	archive := "-- models/step_00/m0.sql --\nselect 1 as x"
+	for i := 1; i < 60; i++ {
+		archive += fmt.Sprintf("\n-- models/step_%02d/m%d.sql --\nselect x from {{ ref('m%d') }}", i/4, i, i-1)
+	}
+	b := open(t, siteOf(t, docstest.Write(t, archive)), "#/model.shop.m30?more=all")
+	b.press("0")
+	b.want(heldTables+"+' '+("+camera+".a > 0.6)+' '+"+within(".card", ".viewport"), "60 true true")
+	b.want(texts(".viewport .distant")+`.includes("m31 reaches step_14 through other cards")`, "true")
+
+	// A folder's other lines show while the keyboard is on it.
+	const looseLines = `[...document.querySelectorAll(".loose")].filter((e) => getComputedStyle(e).display !== "none").length`
+	b.want(looseLines, "0")
+	b.run(`document.querySelector('[data-name="step_12"] .heading').focus()`)
+	b.want(looseLines, "2")
+}
+
 func TestWideModelsAndLongSidebarsAreDrawnInPart(t *testing.T) {
 	b := open(t, siteOf(t, hubProject(t)), "#/model.shop.hub")
 	b.want(howMany(".column")+" < 100", "true")

@@ -4,7 +4,7 @@ import { CardView } from "./cards.js";
 import { Stage, addTo } from "./catalog.js";
 import { redraw, svg } from "./dom.js";
 import { Group } from "./folders.js";
-import { curveThrough, layOut, loopBetween } from "./layout.js";
+import { layOut, strayCurve } from "./layout.js";
 
 /** @typedef {import("./viewport.js").Point} Point */
 
@@ -32,24 +32,21 @@ export class Drawing {
     const port = (/** @type {Stage} */ stage, /** @type {number | undefined} */ slot) => /** @type {CardView} */ (this.#views.get(stage)).port(slot);
     const ends = links.map((link) => ({ link, from: port(link.from, link.fromSlot), to: port(link.to, link.toSlot) }));
     const heart = port(lineage.stageOf(chosen ?? lineage.focus.rows), chosen);
-    const firm = ends.filter(({ link }) => !link.isLoose && link.from !== link.to);
+    const isStray = (/** @type {(typeof ends)[number]} */ { link }) => link.isLoose || link.from === link.to;
+    const firm = ends.filter((wire) => !isStray(wire));
     const curves = layOut(this.boxes, firm, heart.box);
     /** The middle of the chosen column's row, or of the focus: what the drawing is arranged around. */
     this.heart = { x: heart.box.x + heart.box.width / 2, y: heart.box.y + heart.offset };
-    for (const [i, { link }] of firm.entries()) this.#addWire(link, link.style, curves[i]);
-    for (const { link, from, to } of ends) {
-      if (link.from === link.to) this.#addWire(link, link.style, loopBetween(from, to));
-      else if (link.isLoose) this.#addWire(link, `${link.style} loose`, curveThrough([from, to]));
-    }
+    for (const [i, { link }] of firm.entries()) this.#addWire(link, curves[i]);
+    for (const wire of ends.filter(isStray)) this.#addWire(wire.link, strayCurve(wire));
   }
 
   /**
    * @param {import("./scene.js").Link} link
-   * @param {string} style
    * @param {string} curve
    */
-  #addWire({ from, to, title }, style, curve) {
-    const wire = svg("path", { class: style, d: curve }, title && svg("title", {}, title));
+  #addWire({ from, to, style, title, isLoose }, curve) {
+    const wire = svg("path", { class: isLoose ? `${style} loose` : style, d: curve }, title && svg("title", {}, title));
     addTo(this.#wires, from, { other: to, wire });
     addTo(this.#wires, to, { other: from, wire });
   }

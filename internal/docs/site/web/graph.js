@@ -15,9 +15,8 @@ import { Viewport } from "./viewport.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 
-/** Beyond this, a model's CTEs are folded until the reader asks for them: at first, and among all its relatives. */
+/** Beyond this, a model's CTEs are folded until the reader asks for them. Among all its relatives, any are. */
 const mostSteps = 30;
-const mostStepsInAll = 3;
 /** The name under which the address asks for them. */
 const everyStep = "ctes";
 /** A browser can draw this many, but they are only offered. */
@@ -63,7 +62,7 @@ export class Graph {
   }
 
   get #foldsSteps() {
-    return !route.ctes && !route.in && !route.unfold?.includes(everyStep) && this.lineage.steps.length > (this.#showsAll ? mostStepsInAll : mostSteps);
+    return !route.ctes && !route.in && !route.unfold?.includes(everyStep) && this.lineage.steps.length > (this.#showsAll ? 0 : mostSteps);
   }
 
   get #listsByDefault() {

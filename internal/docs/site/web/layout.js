@@ -32,6 +32,7 @@ export class Box {
 
 const boxGap = 14;
 const laneGap = 7;
+const loopReach = 36;
 const sweeps = 4;
 
 /**
@@ -165,7 +166,7 @@ function spreadLayers(layers) {
 }
 
 /** @param {Port[]} ports */
-export function curveThrough(ports) {
+function curveThrough(ports) {
   const level = (/** @type {Port} */ port) => port.box.y + port.offset;
   let [x, y] = [ports[0].box.x + ports[0].box.width, level(ports[0])];
   let path = `M${x} ${y}`;
@@ -179,12 +180,13 @@ export function curveThrough(ports) {
 }
 
 /**
- * The SVG path of a wire that leaves a box and comes back to it.
- * @param {Port} from
- * @param {Port} to
+ * The SVG path of a wire that took no part in the layout. One within a layer is a loop on its left, with an arrow to say which way it runs.
+ * @param {Wire} wire
  */
-export function loopBetween({ box: { x, y }, offset }, to) {
-  return `M${x} ${y + offset}C${x - 30} ${y + offset} ${x - 30} ${y + to.offset} ${x} ${y + to.offset}`;
+export function strayCurve({ from, to }) {
+  if (from.box.layer !== to.box.layer) return curveThrough([from, to]);
+  const [{ x }, start, end] = [from.box, from.box.y + from.offset, to.box.y + to.offset];
+  return `M${x} ${start}C${x - loopReach} ${start} ${x - loopReach} ${end} ${x} ${end}m0 0l-4 -3m4 3l-4 3`;
 }
 
 /**

@@ -1,9 +1,10 @@
 // Chooses what the graph shows: the tables around a node, or the path of a column.
 
 import { Stage, addTo, bundle, nodeById } from "./catalog.js";
-import { Folding, Group, membersOf } from "./folders.js";
-import { Lineage, reachable } from "./lineage.js";
+import { Folding, Group } from "./folders.js";
+import { Lineage } from "./lineage.js";
 import { ColumnPath, mayUse } from "./path.js";
+import { onCards } from "./wiring.js";
 
 /**
  * @typedef {object} Card
@@ -124,55 +125,6 @@ function newCard(stage, lit, filled, { opened }) {
 }
 
 /**
- * Moves the ends of links onto the cards that hold them, and keeps the first of those that then coincide.
- * @param {Link[]} links
- * @param {Folding} folding
- */
-function onCards(links, folding) {
-  const { focus } = folding;
-  /** @type {Map<string, Link>} */
-  const kept = new Map();
-  for (const link of links) {
-    const [from, to] = [folding.cardOf(link.from), folding.cardOf(link.to)];
-    const [fromSlot, toSlot] = [from === link.from ? link.fromSlot : undefined, to === link.to ? link.toSlot : undefined];
-    // Of a table that reads itself, only a line from one of its rows to another says anything.
-    if ((from === to && fromSlot === toSlot) || (from === focus && to.isStep)) continue;
-    const key = `${fromSlot ?? membersOf(from)[0].rows} ${toSlot ?? membersOf(to)[0].rows}`;
-    if (!kept.has(key)) kept.set(key, { from, to, fromSlot, toSlot, style: link.style, title: from === link.from && to === link.to ? link.title : undefined });
-  }
-  return folding.hasGroups ? loosenGroups([...kept.values()], focus) : [...kept.values()];
-}
-
-/**
- * Folders read each other every way round. So of a group's links, only those on a shortest way from the focus shape the drawing.
- * @param {Link[]} links
- * @param {Stage} focus
- */
-function loosenGroups(links, focus) {
-  /** @type {Set<Link>} */
-  const shortest = new Set();
-  const distances = new Map([[focus, 0]]);
-  /** @param {("from" | "to")[]} ends Those that it goes towards. */
-  const spreadOut = (...ends) => {
-    /** @type {Map<Stage, {link: Link, other: Stage}[]>} */
-    const onward = new Map();
-    for (const end of ends) for (const link of links) addTo(onward, link[end === "to" ? "from" : "to"], { link, other: link[end] });
-    const known = new Set(distances.keys());
-    reachable(ends.length > 1 ? known : [focus], (stage) => (onward.get(stage) ?? []).filter(({ other }) => !known.has(other)).map(({ link, other }) => {
-      const distance = (distances.get(stage) ?? 0) + 1;
-      if (!distances.has(other)) distances.set(other, distance);
-      if (distances.get(other) === distance) shortest.add(link);
-      return other;
-    }));
-  };
-  spreadOut("from");
-  spreadOut("to");
-  // What is left are the other readers of an ancestor, and the like.
-  spreadOut("from", "to");
-  return links.map((link) => ({ ...link, isLoose: (link.from instanceof Group || link.to instanceof Group) && !shortest.has(link) }));
-}
-
-/**
  * @param {Lineage} lineage
  * @param {Wishes} wishes
  * @returns {Scene}
@@ -184,7 +136,8 @@ export function tableScene(lineage, wishes) {
   const links = stages.flatMap((to) => (wishes.withSteps ? lineage.sources(to) : to.parents).filter((from) => from.isStep || sides.has(from))
     .map((from) => ({ from, to, style: sides.get(from) === -1 && sides.get(to) === 1 ? "table aside" : "table" })));
   const cards = [...new Set(stages.map((stage) => folding.cardOf(stage)))].map((stage) => newCard(stage, [], stage === lineage.focus, wishes));
-  return { cards, links: onCards(links, folding), lit: new Set(), folding };
+  const isOverview = wishes.moves.includes(everything) && stages.length === sides.size;
+  return { cards, links: onCards(links, folding, isOverview), lit: new Set(), folding };
 }
 
 /**
