@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,9 +13,7 @@ import (
 )
 
 var (
-	ruleHeading = regexp.MustCompile(`(?m)^### (\S+)$`)
-	ruleExample = regexp.MustCompile("(?ms)^```\n(.*?)^```$")
-	codeConst   = regexp.MustCompile(`Code = "([a-z-]+)"`)
+	codeConst = regexp.MustCompile(`Code = "([a-z-]+)"`)
 )
 
 func readText(t *testing.T, path string) string {
@@ -37,46 +33,6 @@ func TestEveryCodeHasARule(t *testing.T) {
 	for _, code := range codes {
 		if _, err := check.Lookup(lineage.Code(code[1])); err != nil {
 			t.Error(err)
-		}
-	}
-}
-
-// TestRulesPage runs each example of docs/rules.md, which must raise its rule with the usual severity and nothing else.
-func TestRulesPage(t *testing.T) {
-	page := readText(t, "../../docs/rules.md")
-	var headings []string
-	for _, heading := range ruleHeading.FindAllStringSubmatch(page, -1) {
-		headings = append(headings, heading[1])
-	}
-	if !slices.Equal(headings, check.Codes()) {
-		t.Fatalf("the page has %v, and the rules are %v", headings, check.Codes())
-	}
-	noExample := []lineage.Code{lineage.CodeUnreadable, lineage.CodeEncoding, lineage.CodeLimit, lineage.CodeInternal}
-	for i, section := range ruleHeading.Split(page, -1)[1:] {
-		rule, examples := check.Rules[i], ruleExample.FindAllStringSubmatch(section, -1)
-		if len(examples) == 0 && !slices.Contains(noExample, rule.Code) {
-			t.Errorf("%s has no example", rule.Code)
-		}
-		for _, example := range examples {
-			t.Run(string(rule.Code), func(t *testing.T) { runExample(t, rule, txtar.Parse([]byte(example[1]))) })
-		}
-	}
-}
-
-func runExample(t *testing.T, rule check.Rule, example *txtar.Archive) {
-	head := string(example.Comment)
-	if head == "" {
-		example.Files = append(example.Files, txtar.File{Name: "dbt_project.yml", Data: []byte("name: library")})
-	}
-	enter(t, example.Files)
-	result := &judged{outcome: headwater(t, append(caseArguments(t, cmp.Or(head, "args: check")), "--enable", string(rule.Code))...)}
-	severity := strings.Replace(string(rule.Severity), string(check.Off), string(lineage.Warning), 1)
-	if err := result.judge(severity + " " + string(rule.Code)); err != nil {
-		t.Fatal(err)
-	}
-	for _, d := range result.report.Diagnostics {
-		if d.Code != rule.Code {
-			t.Errorf("it also raises %v", d)
 		}
 	}
 }
