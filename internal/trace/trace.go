@@ -20,7 +20,7 @@ type Options struct {
 // Trace is what lies upstream and downstream of a column, or of a whole node.
 type Trace struct {
 	graph *lineage.Graph
-	index *lineage.Index
+	links Links
 	// starts have no Column in a trace of whole nodes, and then no step has.
 	starts []lineage.FieldID
 	depth  int
@@ -53,7 +53,7 @@ func New(g *lineage.Graph, options Options, starts ...lineage.FieldID) *Trace {
 	t := &Trace{graph: g, starts: starts, depth: options.Depth}
 	parents, children := t.parentNodes, t.childNodes
 	if t.ofColumn() {
-		t.index = lineage.NewIndex(g)
+		t.links = LinksIn(g)
 		parents, children = t.inputs, t.uses
 	}
 	if options.Upstream {
@@ -115,22 +115,10 @@ func (t *Trace) childNodes(from lineage.FieldID) []link {
 	return links
 }
 
-// sameIn gives the step for the same column in another node that stands for the same table, if that lists it.
-func sameIn(other *lineage.Node, step lineage.FieldID) (_ lineage.FieldID, listed bool) {
-	if other == nil || other.Column(step.Column) == nil {
-		return step, false
-	}
-	step.ColumnID = lineage.ColumnID{Node: other.ID, Column: other.Column(step.Column).Name}
-	return step, true
-}
-
 func (t *Trace) inputs(of lineage.FieldID) []link {
 	var links []link
-	for _, input := range t.index.FieldInputs(of) {
+	for _, input := range t.links.Inputs(of) {
 		links = withEdge(links, input.From, input.Edge)
-	}
-	if same, listed := sameIn(t.graph.Node(t.graph.Node(of.Node).SameAs), of); listed {
-		links = withEdge(links, same, lineage.NewEdge(same.Node, same.Column, lineage.Identity))
 	}
 	return links
 }
@@ -139,14 +127,9 @@ func (t *Trace) inputs(of lineage.FieldID) []link {
 // exposures, and nodes that could not be analysed.
 func (t *Trace) uses(of lineage.FieldID) []link {
 	var links []link
-	for _, use := range t.index.FieldUses(of) {
+	for _, use := range t.links.Uses(of) {
 		if !t.graph.Node(use.To.Node).Kind.IsTest() {
 			links = withEdge(links, use.To, use.Edge)
-		}
-	}
-	for _, alias := range t.graph.Aliases(of.Node) {
-		if same, listed := sameIn(alias, of); listed {
-			links = withEdge(links, same, lineage.NewEdge(of.Node, of.Column, lineage.Identity))
 		}
 	}
 	for _, child := range t.graph.Children(of.Node) {

@@ -10,6 +10,7 @@ import (
 	"headwater/internal/compiled"
 	"headwater/internal/docs/inherit"
 	"headwater/internal/report"
+	"headwater/internal/trace"
 	"headwater/lineage"
 )
 
@@ -109,7 +110,7 @@ func (docs *Documentation) Label(id lineage.ColumnID) string {
 
 func (docs *Documentation) link() {
 	for _, p := range docs.Pages {
-		for _, id := range p.Node.Parents() {
+		for _, id := range trace.Parents(p.Node) {
 			if parent := docs.byID[id]; parent != nil {
 				p.Parents, parent.Children = append(p.Parents, parent), append(parent.Children, p)
 			}

@@ -3,6 +3,7 @@ package site
 import (
 	"slices"
 
+	"headwater/internal/trace"
 	"headwater/lineage"
 )
 
@@ -30,9 +31,9 @@ func newFieldPaths(g *lineage.Graph, numbers *numbering) fieldPaths {
 		}
 	}
 	f := fieldNumbering{numbers: numbers, fields: []field{}, slots: map[lineage.FieldID]int{}}
-	x := lineage.NewIndex(g)
-	inputs := f.edges(wholes, x.FieldInputs, func(l lineage.FieldLink) lineage.FieldID { return l.From })
-	uses := f.edges(wholes, x.FieldUses, func(l lineage.FieldLink) lineage.FieldID { return l.To })
+	links := trace.LinksIn(g)
+	inputs := f.edges(wholes, links.Inputs, func(l lineage.FieldLink) lineage.FieldID { return l.From })
+	uses := f.edges(wholes, links.Uses, func(l lineage.FieldLink) lineage.FieldID { return l.To })
 	return fieldPaths{f.fields, inputs, uses}
 }
 

@@ -60,7 +60,7 @@ func newIndex(b *content.Documentation, numbers *numbering) *index {
 	}
 	for i, p := range b.Pages {
 		x.Nodes[i] = newIndexNode(p, numbers)
-		x.addSlots(p, numbers)
+		x.addSlots(b.Graph, p, numbers)
 	}
 	return x
 }
@@ -82,12 +82,13 @@ func newIndexNode(p *content.Page, numbers *numbering) indexNode {
 	return n
 }
 
-func (x *index) addSlots(p *content.Page, numbers *numbering) {
+func (x *index) addSlots(g *lineage.Graph, p *content.Page, numbers *numbering) {
 	slot := numbers.rows(p.Node.ID)
 	x.Edges = numbers.appendEdges(x.Edges, slot, p.Node.Rows)
 	for _, c := range p.Columns {
 		slot++
 		x.Edges = numbers.appendEdges(x.Edges, slot, c.Inputs)
+		x.Edges = numbers.appendEdges(x.Edges, slot, trace.SameTableEdges(g, lineage.ColumnID{Node: p.Node.ID, Column: c.Name}))
 		switch {
 		case c.Description == nil || p.Node.Kind != lineage.Model:
 		case c.Description.Origin.Node == p.Node.ID:

@@ -36,6 +36,7 @@ const counts = `[...document.querySelectorAll(".counts button, .counts span")].m
 func TestPathEqualsTrace(t *testing.T) {
 	graphs := map[string]*lineage.Graph{
 		"paths": docstest.Scan(t, fixture(t, "paths")), "shop": docstest.Scan(t, fixture(t, "shop")), "example": docstest.Scan(t, "../../../fixtures/example"),
+		"same-table": docstest.Scan(t, fixture(t, "same-table")),
 	}
 	if os.Getenv("HEADWATER_BENCH_PROJECT") != "" {
 		graphs["large"] = benchGraph(t)
