@@ -18,7 +18,7 @@ const (
 	// A heap that holds less than smallHeap bytes grows by smallGrowth percent between collections.
 	smallHeap, smallGrowth = 30 << 20, 500
 	// leastBudget is how far any other may grow, in bytes. A large one gets twice what it holds.
-	leastBudget = 296 << 20
+	leastBudget = 290 << 20
 	// overhead is about what the runtime needs beside the heap's objects.
 	overhead = 60 << 20
 	// The heap is measured no more often than this.
@@ -29,13 +29,15 @@ const (
 const liveBytes, heapBytes = "/gc/heap/live:bytes", "/memory/classes/heap/objects:bytes"
 
 var (
-	paced atomic.Bool
+	paced, stopping atomic.Bool
 	// nextLook counts from started.
 	nextLook atomic.Int64
 	started  = time.Now()
-	// collecting is held, and stopping set, while a collection is under way.
-	collecting sync.Mutex
-	stopping   atomic.Bool
+
+	// pacing is held while a collection is under way, and guards pausing.
+	pacing sync.Mutex
+	// pausing says that a worker has paused since the last collection.
+	pausing bool
 )
 
 // CollectRarely takes over the pacing for the whole program, unless the user has a setting.
@@ -50,13 +52,15 @@ func budgetFor(live int64) int64 { return max(leastBudget, 2*live) }
 
 // setLimit tells the runtime its part, now and after each collection.
 func setLimit(struct{}) {
+	pacing.Lock()
+	defer pacing.Unlock()
 	live, growth := measure(liveBytes), -1
 	if live < smallHeap {
 		growth = smallGrowth
 	}
+	pausing = false
 	debug.SetGCPercent(growth)
-	// Go's own pacing starts about a third of the way below its limit, and is left for work that never pauses.
-	debug.SetMemoryLimit(live + (budgetFor(live)-live)*2 + overhead)
+	debug.SetMemoryLimit(budgetFor(live) + overhead)
 	runtime.AddCleanup(new(*int), setLimit, struct{}{})
 }
 
@@ -69,9 +73,16 @@ func Pause() {
 	if now < nextLook.Load() && !stopping.Load() {
 		return
 	}
-	collecting.Lock()
-	defer collecting.Unlock()
-	if nextLook.Store(now + int64(interval)); measure(heapBytes) > budgetFor(measure(liveBytes)) {
+	pacing.Lock()
+	defer pacing.Unlock()
+	nextLook.Store(now + int64(interval))
+	live := measure(liveBytes)
+	if !pausing && live >= smallHeap {
+		// Go's own pacing starts well below its limit, and would come first.
+		pausing = true
+		debug.SetMemoryLimit(2*budgetFor(live) - live + overhead)
+	}
+	if measure(heapBytes) > budgetFor(live) {
 		stopping.Store(true)
 		runtime.GC()
 		stopping.Store(false)
