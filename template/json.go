@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // ToJSON is Python's json.dumps(v, sort_keys=sortKeys).
@@ -113,17 +114,24 @@ func (e *jsonEncoder) newline(depth int) {
 func (e *jsonEncoder) quote(text string) {
 	const escaped, letters = "\"\\\n\r\t\b\f", `"\nrtbf`
 	e.WriteByte('"')
-	for _, r := range text {
+	for {
+		plain := 0
+		for plain < len(text) && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\' {
+			plain++
+		}
+		if e.WriteString(text[:plain]); plain == len(text) {
+			break
+		}
+		r, size := utf8.DecodeRuneInString(text[plain:])
 		if i := strings.IndexRune(escaped, r); i >= 0 {
 			e.WriteByte('\\')
 			e.WriteByte(letters[i])
-		} else if r >= ' ' && r <= '~' {
-			e.WriteByte(byte(r))
 		} else {
 			for _, unit := range utf16.AppendRune(nil, r) {
 				fmt.Fprintf(e, `\u%04x`, unit)
 			}
 		}
+		text = text[plain+size:]
 	}
 	e.WriteByte('"')
 }

@@ -3,11 +3,8 @@ package dbt
 import (
 	"crypto/md5"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"math/big"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -194,42 +191,4 @@ func fromYAML(v template.Value) (template.Value, error) {
 func toYAML(v template.Value) (template.Value, error) {
 	encoded, err := yaml.Marshal(Plain(likelyCopy(v)))
 	return string(encoded), err
-}
-
-// FromJSON reads JSON, and keeps the order of each object's keys.
-func FromJSON(source string) (template.Value, error) {
-	if !json.Valid([]byte(source)) {
-		return nil, errors.New("not valid JSON")
-	}
-	decoder := json.NewDecoder(strings.NewReader(source))
-	decoder.UseNumber()
-	return decodeJSON(decoder)
-}
-
-func decodeJSON(decoder *json.Decoder) (template.Value, error) {
-	token, err := decoder.Token()
-	switch token := token.(type) {
-	case json.Number:
-		if n, ok := new(big.Int).SetString(token.String(), 10); ok {
-			return template.Int(n), nil
-		}
-		return token.Float64()
-	case json.Delim:
-		var items []template.Value
-		for decoder.More() {
-			item, err := decodeJSON(decoder)
-			if err != nil {
-				return nil, err
-			}
-			items = append(items, item)
-		}
-		if _, err := decoder.Token(); err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
-		if token == '{' {
-			return template.NewDict(items...), nil
-		}
-		return template.NewList(items...), nil
-	}
-	return token, err
 }
