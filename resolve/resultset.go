@@ -142,7 +142,8 @@ func (b *binder) flow(out *relation, columns []lineage.Column, node string, numb
 	for i := 0; i < len(f.pending); i++ {
 		f.pending[i]()
 	}
-	return &f.flow
+	// A pointer into the builder would keep the binder, and all that it can reach.
+	return new(f.flow)
 }
 
 func (f *flowBuilder) set(set *resultSet) *exportedSet {
