@@ -2,6 +2,7 @@ package project
 
 import (
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"weak"
 
@@ -9,6 +10,8 @@ import (
 )
 
 func TestKeptResultsLetGoOfTheSnapshotsThatMadeThem(t *testing.T) {
+	// Pools outlast one collection, so what is left in them counts too.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	options := Options{Dir: bakery(t), Schemas: []string{"ddl"}, Detail: true, Digests: true, Names: true}
 	options.ResultSets = func(*lineage.ResultSet) bool { return true }
 	workspace := NewWorkspace(options)
@@ -18,8 +21,6 @@ func TestKeptResultsLetGoOfTheSnapshotsThatMadeThem(t *testing.T) {
 		t.Log(e.edit())
 		must(workspace.Update(t.Context()))
 	}
-	// The second collection empties the pools.
-	runtime.GC()
 	runtime.GC()
 	if results.Value() != nil {
 		t.Error("the first snapshot's results are still held")

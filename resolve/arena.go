@@ -45,6 +45,12 @@ func borrowBinder(options *Options, text Text, node string, use func(*binder)) {
 	use(b)
 	b.reset()
 	clear(b.needs)
+	// Uses come and go while a query is bound, so some lie past the end.
+	const mostKept = 1024
+	if cap(b.uses) > mostKept {
+		b.uses = nil
+	}
+	clear(b.uses[:cap(b.uses)])
 	b.spareNeeds, b.spareUses = b.needs[:0], b.uses[:0]
 	arenas.Put(b.arena)
 }

@@ -74,9 +74,13 @@ func (s *stack[T]) take(n int) []T {
 		return make([]T, n)
 	}
 	*s = (*s)[:end]
-	taken := (*s)[start:end:end]
-	clear(taken)
-	return taken
+	return (*s)[start:end:end]
+}
+
+// truncate leaves nothing behind, as a value there would keep its whole project in memory.
+func (s *stack[T]) truncate(height int) {
+	clear((*s)[height:])
+	*s = (*s)[:height]
 }
 
 // mark is the height of both stacks.
@@ -85,7 +89,8 @@ type mark struct{ values, keywords int }
 func (s *scratch) mark() mark { return mark{len(s.values), len(s.keywords)} }
 
 func (s *scratch) release(m mark) {
-	s.values, s.keywords = s.values[:m.values], s.keywords[:m.keywords]
+	s.values.truncate(m.values)
+	s.keywords.truncate(m.keywords)
 }
 
 // frame is a running template, macro or call block.
