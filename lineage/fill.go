@@ -18,6 +18,10 @@ func (d Derivation) AlsoFilledBy(other *Derivation, via Via) Derivation {
 		}
 	}
 	d.Prerequisites = append(slices.Clip(d.Prerequisites), other.Prerequisites...)
+	// A branch that differs only in its conditions has the very same columns.
+	if len(d.Columns) > 0 && len(other.Columns) > 0 && &d.Columns[0] == &other.Columns[0] {
+		return d
+	}
 	copied := false
 	for i, from := range other.Columns {
 		at := i

@@ -133,10 +133,14 @@ func (t *Table) WithKeys(keys [][]string) *Table {
 	for i := range slices.Backward(t.Columns) {
 		byName[t.Columns[i].Label.Lower] = &t.Columns[i]
 	}
-	keyed, known := *t, map[string]bool{}
+	keyed, known := *t, map[uint64]bool{}
 	keyed.Keys = nil
 	add := func(names []string) {
-		if set := strings.Join(slices.Sorted(slices.Values(names)), "\x00"); !known[set] {
+		var set uint64
+		for _, name := range names {
+			set += hashText(name)
+		}
+		if !known[set] {
 			known[set], keyed.Keys = true, append(keyed.Keys, names)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Callable is a value that a template can call. It may keep args.
+// Callable is a value that a template can call. The slices in args are lent for the call alone.
 type Callable interface {
 	Call(s *State, args Args) (Value, error)
 }

@@ -127,7 +127,7 @@ func (s *State) call(callee Value, args Args) Value {
 			}
 		}
 		s.spend(callCost + itemCost*(len(args.Positional)+len(args.Keywords)))
-		result, err := c.Call(s, args.clone())
+		result, err := c.Call(s, args)
 		s.check(err)
 		return result
 	case Unknown:

@@ -138,7 +138,7 @@ func (l *loop) cycle(_ *State, args Args) (Value, error) {
 
 func (l *loop) changed(s *State, args Args) (Value, error) {
 	same := s.equal(l.previous, Tuple(args.Positional))
-	l.previous = Tuple(args.Positional)
+	l.previous = Tuple(slices.Clone(args.Positional))
 	return s.negate(same), nil
 }
 

@@ -23,6 +23,14 @@ func (m *Macro) Name() string {
 	return m.function.Name
 }
 
+// Text returns the macro as written, or the whole template that defined it while it ran.
+func (m *Macro) Text() string {
+	if m.block != nil {
+		return m.block.Text()
+	}
+	return m.outer.file.source
+}
+
 // Call runs the macro and gives what it returned, or else what it printed.
 func (m *Macro) Call(s *State, args Args) (Value, error) { return s.Call(m, args) }
 

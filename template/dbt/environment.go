@@ -69,6 +69,8 @@ type shared struct {
 	snippets sync.Map
 	// variables holds what env_var found, by name.
 	variables sync.Map
+	// referringHooks holds what mayRefer found, by hookKey.
+	referringHooks sync.Map
 	// callCaches holds a template.CallCache for each cacheKey.
 	callCaches sync.Map
 }
@@ -92,6 +94,14 @@ func NewEnvironment(settings Settings, project Project) *Environment {
 }
 
 func (e *Environment) root() string { return e.project.Packages[0].Name }
+
+// homeOf gives the package whose macros and variables the nodes of a package see.
+func (e *Environment) homeOf(name string) string {
+	if e.vars[name] == nil {
+		return e.root()
+	}
+	return name
+}
 
 // Macros lists the blocks of every package's macro files.
 func (e *Environment) Macros() (blocks []*template.Block) {

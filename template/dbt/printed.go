@@ -26,23 +26,36 @@ const namesakeMark = "\t \t"
 
 // record notes that a node is printed under a name, and gives the text to follow it.
 func (p *Printed) record(parts []string, node *Node) string {
-	key := printedKey(parts)
-	at := slices.Index(p.nodes[key], node)
+	var room [keyRoom]byte
+	key := appendKey(room[:0], parts)
+	namesakes := p.nodes[string(key)]
+	at := slices.Index(namesakes, node)
 	if at < 0 {
 		if p.nodes == nil {
 			p.nodes = map[string][]*Node{}
 		}
-		at = len(p.nodes[key])
-		p.nodes[key] = append(p.nodes[key], node)
+		at, p.nodes[string(key)] = len(namesakes), append(namesakes, node)
 	}
 	return strings.Repeat(namesakeMark, at)
 }
 
-func printedKey(parts []string) string { return strings.ToLower(strings.Join(parts, ".")) }
+// keyRoom holds most keys, which are then looked up without being allocated.
+const keyRoom = 128
+
+func appendKey(key []byte, parts []string) []byte {
+	for i, part := range parts {
+		if i > 0 {
+			key = append(key, '.')
+		}
+		key = append(key, strings.ToLower(part)...)
+	}
+	return key
+}
 
 // Find gives the node that a table's name stands for, or nil. Following is the SQL after the name.
 func (p *Printed) Find(parts []string, following string) *Node {
-	if namesakes := p.nodes[printedKey(parts)]; len(namesakes) > 0 {
+	var room [keyRoom]byte
+	if namesakes := p.nodes[string(appendKey(room[:0], parts))]; len(namesakes) > 0 {
 		at := 0
 		for at+1 < len(namesakes) && strings.HasPrefix(following[at*len(namesakeMark):], namesakeMark) {
 			at++

@@ -17,12 +17,33 @@ var partNames = [3]string{"database", "schema", "identifier"}
 
 // with gives the policy with the parts that a dict sets.
 func (p policy) with(settings *template.Dict) policy {
-	for i, part := range partNames {
-		if value := settings.Get(part); value != nil && !template.IsUndefined(value) {
+	if settings.Len() == 0 {
+		return p
+	}
+	return p.withParts(partsIn(settings))
+}
+
+func (p policy) withParts(parts partValues) policy {
+	for i, value := range parts {
+		if value != nil && !template.IsUndefined(value) {
 			p[i] = IsTrue(value)
 		}
 	}
 	return p
+}
+
+// partValues are what a template gives for the database, the schema and the identifier, each of which may be Omitted.
+type partValues [3]template.Value
+
+func partsIn(settings *template.Dict) (parts partValues) {
+	for i, name := range partNames {
+		if value, ok := settings.Lookup(name); ok {
+			parts[i] = value
+		} else {
+			parts[i] = template.Omitted
+		}
+	}
+	return parts
 }
 
 func (p policy) object() template.Value {
@@ -212,14 +233,8 @@ func (rel *relation) method(name string) template.Func {
 			return returning(longest)
 		}
 		return returning(ofRun)
-	case "include":
-		return rel.reshaper(name, func(c *relation, parts *template.Dict) { c.included = c.included.with(parts) })
-	case "quote":
-		return rel.reshaper(name, func(c *relation, parts *template.Dict) { c.quoted = c.quoted.with(parts) })
-	case "replace_path":
-		return rel.reshaper(name, (*relation).replacePath)
-	case "without_identifier":
-		return rel.reshaper(name, func(c *relation, _ *template.Dict) { c.Node, c.Name.Identifier = nil, "" })
+	case "include", "quote", "replace_path", "without_identifier":
+		return func(_ *template.State, args template.Args) (template.Value, error) { return rel.reshaped(name, args) }
 	case "incorporate", "replace":
 		return rel.incorporate
 	case "information_schema", "information_schema_only":
@@ -234,29 +249,30 @@ func (rel *relation) method(name string) template.Func {
 	return nil
 }
 
-// reshaper makes a method that changes a copy of the relation by the parts that it is given.
-func (rel *relation) reshaper(name string, change func(*relation, *template.Dict)) template.Func {
-	return func(_ *template.State, args template.Args) (template.Value, error) {
-		p, err := args.Bind(name, "database?", "schema?", "identifier?")
-		if err != nil {
-			return nil, err
-		}
-		parts := template.NewDict()
-		for i, part := range partNames {
-			if given(p[i]) {
-				parts.Set(part, p[i])
-			}
-		}
-		changed := *rel
-		change(&changed, parts)
-		return &changed, nil
+// reshaped calls a method that changes a copy of the relation by the parts that it is given.
+func (rel *relation) reshaped(method string, args template.Args) (template.Value, error) {
+	p, err := args.Bind(method, "database?", "schema?", "identifier?")
+	if err != nil {
+		return nil, err
 	}
+	changed, parts := *rel, partValues(p)
+	switch method {
+	case "include":
+		changed.included = rel.included.withParts(parts)
+	case "quote":
+		changed.quoted = rel.quoted.withParts(parts)
+	case "replace_path":
+		changed.replacePath(parts)
+	default:
+		changed.Node, changed.Name.Identifier = nil, ""
+	}
+	return &changed, nil
 }
 
-func (rel *relation) replacePath(parts *template.Dict) {
+func (rel *relation) replacePath(parts partValues) {
 	for i, field := range [...]*string{&rel.Name.Database, &rel.Name.Schema, &rel.Name.Identifier} {
-		if value, ok := parts.Lookup(partNames[i]); ok {
-			*field = text(value)
+		if given(parts[i]) {
+			*field = text(parts[i])
 		}
 	}
 	// Under another name, this is the model's staging table or a neighbour.
@@ -276,7 +292,7 @@ func (rel *relation) apply(keywords []template.Keyword) {
 		settings, _ := keyword.Value.(*template.Dict)
 		switch keyword.Name {
 		case "path":
-			rel.replacePath(settings)
+			rel.replacePath(partsIn(settings))
 		case "type":
 			rel.kind = text(keyword.Value)
 		case "quote_policy":

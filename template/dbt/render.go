@@ -95,10 +95,7 @@ type render struct {
 }
 
 func (e *Environment) newRender(phase phase, node *Node) *render {
-	home := node.Package
-	if e.vars[home] == nil {
-		home = e.root()
-	}
+	home := e.homeOf(node.Package)
 	return &render{
 		Rendering: &Rendering{}, env: e, phase: phase, node: node, home: home,
 		macros: e.macros.visible[home](), vars: e.vars[home],
@@ -208,6 +205,14 @@ func (e *Environment) References(snippet string, node *Node, manifest Manifest) 
 		references[i].Range = template.Range{}
 	}
 	return references
+}
+
+// HookReferences is References for a hook. A load that records renders each, to learn what it uses.
+func (e *Environment) HookReferences(hook string, node *Node, manifest Manifest) []Reference {
+	if e.uses == nil && !e.mayRefer(hook, node.Package) {
+		return nil
+	}
+	return e.References(hook, node, manifest)
 }
 
 // Execute renders a node as dbt does when it builds it.

@@ -7,6 +7,7 @@ package pymodules
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,7 +76,7 @@ func variadic(name string, body func(c *call) template.Value, options ...string)
 		if err != nil {
 			return nil, err
 		}
-		return (&call{s: s, name: name, args: append(args.Positional, named...)}).run(body)
+		return (&call{s: s, name: name, args: slices.Concat(args.Positional, named)}).run(body)
 	}
 }
 

@@ -1,15 +1,20 @@
 package jsonreport
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 )
 
 // flushSize is how much is gathered before it is written.
 const flushSize = 64 << 10
+
+// usualValue is more than most values take.
+const usualValue = 1 << 10
 
 // encoder streams JSON. It exists because encoding/json, indenting, would take
 // as long over a large report as the whole scan does, and give each edge six lines.
@@ -23,8 +28,6 @@ type encoder struct {
 	depth, inlineFrom int
 	// empty says that the innermost bracket holds nothing yet.
 	empty bool
-	// plainID is the last id of a node that needed no escape.
-	plainID string
 }
 
 func (e *encoder) open(bracket byte) {
@@ -57,6 +60,10 @@ func (e *encoder) close(bracket byte) {
 func (e *encoder) next() {
 	if len(e.buf) >= flushSize && e.out != nil {
 		e.flush()
+	}
+	if cap(e.buf)-len(e.buf) < usualValue {
+		// Append would grow a long buffer by a quarter at a time.
+		e.buf = slices.Grow(e.buf, len(e.buf)+usualValue)
 	}
 	switch {
 	case e.empty:
@@ -99,42 +106,53 @@ func (e *encoder) quote(s string) {
 	e.buf = append(append(append(e.buf, '"'), s...), '"')
 }
 
-// escaped is 1 for each byte that is left to encoding/json.
-var escaped = func() (table [256]byte) {
-	for c := range table {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			table[c] = 1
+// isPlain reports whether a text is printable ASCII with no quote or backslash. Any other is left to encoding/json.
+func isPlain(s string) bool {
+	const ones = 0x0101010101010101
+	// Eight bytes at a time: each term sets the top bit of a byte that is below a space, past a tilde, or one of the two.
+	isOdd := func(x uint64) bool {
+		return (x|(x-' '*ones)|(x+ones)|((x^'"'*ones)-ones)|((x^'\\'*ones)-ones))&(0x80*ones) != 0
+	}
+	if len(s) < 8 {
+		for _, c := range []byte(s) {
+			if c < ' ' || c > '~' || c == '"' || c == '\\' {
+				return false
+			}
+		}
+		return true
+	}
+	for at := 0; at+8 < len(s); at += 8 {
+		if isOdd(binary.LittleEndian.Uint64([]byte(s[at : at+8]))) {
+			return false
 		}
 	}
-	return table
-}()
-
-func isPlain(s string) bool {
-	var found byte
-	for ; len(s) >= 4; s = s[4:] {
-		found |= escaped[s[0]] | escaped[s[1]] | escaped[s[2]] | escaped[s[3]]
-	}
-	for i := range len(s) {
-		found |= escaped[s[i]]
-	}
-	return found == 0
-}
-
-// nodeID is text for the id of a node, which most often is the one written last.
-func (e *encoder) nodeID(id string) {
-	if id != e.plainID && !isPlain(id) {
-		e.text("node", id)
-		return
-	}
-	e.plainID = id
-	e.key("node")
-	e.buf = append(append(append(e.buf, '"'), id...), '"')
+	return !isOdd(binary.LittleEndian.Uint64([]byte(s[len(s)-8:])))
 }
 
 func (e *encoder) text(key, value string) {
 	e.key(key)
 	e.quote(value)
 }
+
+// member is text within a line, for the members of edges and reads, which are most of a report. Lead is all that comes before the value.
+func (e *encoder) member(lead *lead, value string) {
+	if e.compact {
+		e.buf = append(e.buf, lead.compact...)
+	} else {
+		e.buf = append(e.buf, lead.spaced...)
+	}
+	e.quote(value)
+	e.empty = false
+}
+
+type lead struct{ compact, spaced string }
+
+var (
+	nodeFirst   = &lead{`"node":`, `"node": `}
+	thenColumn  = &lead{`,"column":`, `, "column": `}
+	thenType    = &lead{`,"type":`, `, "type": `}
+	thenSubtype = &lead{`,"subtype":`, `, "subtype": `}
+)
 
 func (e *encoder) boolean(key string, value bool) {
 	e.key(key)
@@ -194,7 +212,7 @@ func longList[T any](e *encoder, key string, items []T, write func(*encoder, *T)
 	turns[0] <- struct{}{}
 	var working sync.WaitGroup
 	for worker := range workers {
-		part := &encoder{compact: e.compact, depth: e.depth, buf: make([]byte, 0, min(len(items), 1024)<<10)}
+		part := &encoder{compact: e.compact, depth: e.depth}
 		working.Go(func() {
 			for first := worker * batchSize; first < len(items); first += workers * batchSize {
 				part.buf, part.empty = part.buf[:0], first == 0

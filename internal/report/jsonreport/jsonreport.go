@@ -131,10 +131,11 @@ func (e *encoder) field(f *lineage.Field) {
 
 func (e *encoder) edge(edge *lineage.Edge) {
 	e.openInline('{')
-	e.nodeID(edge.Node)
-	e.optionalText("column", edge.Column)
-	e.text("type", string(edge.Type))
-	e.text("subtype", string(edge.Subtype))
+	if e.member(nodeFirst, edge.Node); edge.Column != "" {
+		e.member(thenColumn, edge.Column)
+	}
+	e.member(thenType, string(edge.Type))
+	e.member(thenSubtype, string(edge.Subtype))
 	e.optionalText("field", edge.Field)
 	e.optionalFlag("guess", edge.Guess)
 	e.optionalText("via", edge.Via.String())
@@ -143,8 +144,8 @@ func (e *encoder) edge(edge *lineage.Edge) {
 
 func (e *encoder) read(r *lineage.Read) {
 	e.openInline('{')
-	e.nodeID(r.Node)
-	e.text("column", r.Column)
+	e.member(nodeFirst, r.Node)
+	e.member(thenColumn, r.Column)
 	e.optionalFlag("guess", r.Guess)
 	e.close('}')
 }

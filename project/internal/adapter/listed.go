@@ -10,7 +10,7 @@ import (
 
 // ListColumns lists each of a node's documented columns once. A struct's field stands for its column.
 func ListColumns(documented []manifest.Column, read func(string) *datatype.Type) []resolve.Declared {
-	var columns []resolve.Declared
+	columns := make([]resolve.Declared, 0, len(documented))
 	seen := make(map[string]bool, len(documented))
 	for _, c := range documented {
 		name := strings.Trim(c.Name, "\"`")

@@ -47,7 +47,7 @@ func (a *analysis) analyseDeclared() {
 
 // builder gives the id of the node that builds the relation of the view's own source, if one does.
 func (v *view) builder() string {
-	if owner := v.owner(v.self.Relation); owner != nil && owner.Kind != lineage.Source {
+	if owner := v.among(v.relations.built(), v.self.Relation); owner != nil {
 		return owner.ID
 	}
 	return v.Manifest.PeerBuilder(v.self.Relation)

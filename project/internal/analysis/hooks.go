@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"headwater/lineage"
 	"headwater/lineage/mask"
@@ -72,8 +71,13 @@ func (a *analysis) readHooks() {
 
 // read takes in each way in which a hook comes out: with and without the node's table there, and either way on an unknown.
 func (h *hooks) read(hook manifest.Hook) {
-	piece := sync.OnceValue(func() manifest.Piece { return h.node.PieceOf(hook.Key, hook.SQL) })
-	locate := func(at template.Range) lineage.Place { return piece().Locate(at.Start, at.End) }
+	var piece *manifest.Piece
+	locate := func(at template.Range) lineage.Place {
+		if piece == nil {
+			piece = new(h.node.PieceOf(hook.Key, hook.SQL))
+		}
+		return piece.Locate(at.Start, at.End)
+	}
 	r := reader{what: "a " + hook.Key}
 	if h.node.ID == "" {
 		r.what = hook.Key

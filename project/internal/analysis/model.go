@@ -82,7 +82,7 @@ func (a *analysis) analyseSQL() {
 	}
 	a.notePromises()
 	a.table = a.withKeys(a.table)
-	a.out.Open, a.out.Keys = a.table.Open, a.table.Derivation().Keys
+	a.out.Open, a.out.Keys = a.table.Open, a.table.Keys
 }
 
 // adopt takes a build's parents, diagnostics and doubts for the node's own.

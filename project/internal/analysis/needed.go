@@ -53,12 +53,11 @@ func (l links) add(reader, read string) {
 
 // addAll adds those of a load that is yet to be analysed, given the analysis under another target.
 func (l links) addAll(first *Results, m *manifest.Manifest) {
-	byIdentifier, owners := map[string][]string{}, &Results{Inputs: Inputs{Manifest: m}}
-	relations := indexRelations(m)
-	owners.relations = func() map[relationKey][]int { return relations }
-	for key, places := range relations {
-		for _, at := range places {
-			byIdentifier[key.identifier] = append(byIdentifier[key.identifier], m.Nodes[at].ID)
+	byIdentifier, owners := map[string][]string{}, &Results{Inputs: Inputs{Manifest: m}, relations: indexRelations(m.Nodes)}
+	for _, n := range m.Nodes {
+		if n.HasRelation() && !n.IsEphemeral() {
+			identifier := keyOf(n.Relation).identifier
+			byIdentifier[identifier] = append(byIdentifier[identifier], n.ID)
 		}
 	}
 	inMacros := wordsOfTargetMacros(m, byIdentifier)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"headwater/lineage"
@@ -52,9 +51,8 @@ type Results struct {
 	options     resolve.Options
 	definitions map[string]definitions
 	// idle holds the texts of hooks that name no column and change no table, as thousands of nodes may have the same.
-	idle *sync.Map
-	// relations holds the places of the nodes that have a relation, by its schema and identifier in lower case.
-	relations func() map[relationKey][]int
+	idle      *sync.Map
+	relations relations
 }
 
 // result is the analysis of one node, with all that it rests on.
@@ -91,7 +89,7 @@ type result struct {
 func Run(ctx context.Context, in Inputs, earlier *Results, done func()) (*Results, error) {
 	m := in.Manifest
 	all := &Results{Inputs: in, idle: new(sync.Map), byPosition: make([]*result, len(m.Nodes)), watched: make([][]int, len(m.Nodes))}
-	all.relations = sync.OnceValue(func() map[relationKey][]int { return indexRelations(m) })
+	all.relations = indexRelations(m.Nodes)
 	all.options = *in.Catalog.Options()
 	if all.options.Functions = all.findFunctions(earlier); earlier != nil && !all.options.Functions.Equal(earlier.options.Functions) {
 		earlier = nil
@@ -136,8 +134,9 @@ func Run(ctx context.Context, in Inputs, earlier *Results, done func()) (*Result
 func (r *Results) keepUnreached(earlier *Results, changes *dbt.Changes) {
 	copy(r.byPosition, earlier.byPosition)
 	copy(r.watched, earlier.watched)
-	relations := earlier.relations()
-	r.relations = func() map[relationKey][]int { return relations }
+	// An index that is yet to be made would keep the earlier nodes in memory.
+	built, sources := earlier.relations.built(), earlier.relations.sources()
+	r.relations = relations{func() relationPlaces { return built }, func() relationPlaces { return sources }}
 	var reached []int
 	watchers := make([][]int, len(r.watched))
 	for at, kept := range r.byPosition {
@@ -216,39 +215,4 @@ func (r *result) holds(v *view, changes *dbt.Changes) bool {
 
 func (r *result) inCycle() bool {
 	return slices.ContainsFunc(r.diagnostics, func(d lineage.Diagnostic) bool { return d.Code == lineage.CodeCycle })
-}
-
-type relationKey struct{ schema, identifier string }
-
-func keyOf(name dbt.Name) relationKey {
-	return relationKey{strings.ToLower(dbt.Unquoted(name.Schema)), strings.ToLower(dbt.Unquoted(name.Identifier))}
-}
-
-func indexRelations(m *manifest.Manifest) map[relationKey][]int {
-	relations := make(map[relationKey][]int, len(m.Nodes))
-	for at, n := range m.Nodes {
-		if n.HasRelation() && !n.IsEphemeral() {
-			key := keyOf(n.Relation)
-			relations[key] = append(relations[key], at)
-		}
-	}
-	return relations
-}
-
-// owner finds the node that has a relation: the one that builds it, or else a source.
-func (r *Results) owner(name dbt.Name) *manifest.Node {
-	var source *manifest.Node
-	for _, at := range r.relations()[keyOf(name)] {
-		n := r.Manifest.Nodes[at]
-		if !n.Relation.Matches(name) {
-			continue
-		}
-		if n.Kind != lineage.Source {
-			return n
-		}
-		if source == nil {
-			source = n
-		}
-	}
-	return source
 }

@@ -6,13 +6,15 @@ import (
 
 	"headwater/lineage"
 	"headwater/resolve"
+	"headwater/resolve/dialect"
 )
 
 // surround tells a node's SQL of the statement that dbt runs it in.
 func (a *analysis) surround(text *resolve.Text, b *build) {
 	n := a.node
 	text.Header, text.Counted = cmp.Or(b.Header, n.Setting("sql_header")), n.Kind == lineage.Test
-	if n.Materialized() == "incremental" && strings.Contains(text.SQL, maxPartition) {
+	mayBeBigQuery := a.project.Dialect.Name == "bigquery" || a.project.Dialect.Name == dialect.Generic
+	if mayBeBigQuery && n.Materialized() == "incremental" && strings.Contains(text.SQL, maxPartition) {
 		text.Variables = append(text.Variables, maxPartition)
 	}
 	if n.Materialized() == "table_function" {

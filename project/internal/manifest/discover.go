@@ -43,7 +43,7 @@ func (l *loader) discover(d declaration) (n *Node) {
 		return n
 	}
 	for _, hook := range n.Hooks() {
-		n.references = append(n.references, l.env.References(hook.Text(), &n.Node, l)...)
+		n.references = append(n.references, l.env.HookReferences(hook.Text(), &n.Node, l)...)
 	}
 	return n
 }
