@@ -272,7 +272,7 @@ func (b *binder) commonNames(t *fromTree, s *scope) (names []syntax.Ident) {
 	}
 	for _, l := range left.references() {
 		if found, _ := s.listed(s.sources[t.right.first:t.right.end], l.label); found.column != nil {
-			names = append(names, syntax.Ident{Span: t.join.Span, Text: l.Text, Quoted: l.Key == l.Text})
+			names = append(names, syntax.Ident{Span: t.join.Span, Text: l.Text, Form: syntax.Form{Quoted: l.Key == l.Text}})
 		}
 	}
 	return names

@@ -90,7 +90,7 @@ func (b *binder) leaves(t *Table, written string) *relation {
 
 // file gives a file or a stage as a table of that name.
 func (b *binder) file(location string, at syntax.Span) *relation {
-	name := syntax.Ident{Span: at, Text: location, Quoted: true, Placeholder: syntax.HasPlaceholder(location)}
+	name := syntax.Ident{Span: at, Text: location, Form: syntax.Form{Quoted: true, Placeholder: syntax.HasPlaceholder(location)}}
 	if !name.Placeholder {
 		// An address may hold a signature.
 		name.Text = b.text.shownValue(location, at)

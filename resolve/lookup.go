@@ -272,7 +272,10 @@ func (b *binder) known(ident syntax.Ident, name label, s *scope) reference {
 			return r
 		}
 	}
-	row, _ := s.named([]label{name})
+	var row *source
+	if b.d.RowValues || b.d.RowValuesFirst {
+		row, _ = s.named([]label{name})
+	}
 	if row != nil && b.d.RowValuesFirst {
 		// A table named `a.b.c` gives no name to its rows.
 		if column, _ := row.find(name); column == nil || row.aliased || len(row.name) == 1 {

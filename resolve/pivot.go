@@ -187,7 +187,7 @@ func (b *binder) pivotValues(p *syntax.Pivot, r *reshaping, outer *scope, style 
 				combined = append(combined, value)
 			}
 			for _, earlier := range values {
-				joined := syntax.Ident{Text: earlier.name.Text + "_" + value.name.Text, Quoted: true}
+				joined := syntax.Ident{Text: earlier.name.Text + "_" + value.name.Text, Form: syntax.Form{Quoted: true}}
 				combined = append(combined, pivotValue{text: earlier.text + "," + value.text, name: joined, at: value.at})
 			}
 		}
@@ -206,7 +206,7 @@ func (b *binder) pivotValues(p *syntax.Pivot, r *reshaping, outer *scope, style 
 }
 
 func (b *binder) pivotValue(item syntax.SelectItem, style dialect.PivotNames) pivotValue {
-	name := syntax.Ident{Text: b.written(item.Value.Range()), Quoted: true}
+	name := syntax.Ident{Text: b.written(item.Value.Range()), Form: syntax.Form{Quoted: true}}
 	switch e := item.Value.(type) {
 	case *syntax.Name:
 		name = e.Parts[len(e.Parts)-1]

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"hash/maphash"
 	"math/bits"
 	"slices"
 
@@ -64,10 +63,8 @@ type nameIndex struct {
 	first, next []int32
 }
 
-var nameSeed = maphash.MakeSeed()
-
-func (index *nameIndex) bucket(name label) *int32 {
-	return &index.first[maphash.String(nameSeed, name.Lower)&uint64(len(index.first)-1)]
+func (index *nameIndex) bucket(lower string) *int32 {
+	return &index.first[hashText(lower)&uint64(len(index.first)-1)]
 }
 
 // shortList is the longest that is searched without an index.
@@ -78,7 +75,7 @@ func newNameIndex(columns []*column) *nameIndex {
 	room := make([]int32, buckets+len(columns))
 	index := &nameIndex{room[:buckets], room[buckets:]}
 	for i, c := range slices.Backward(columns) {
-		first := index.bucket(c.label)
+		first := index.bucket(c.Lower)
 		index.next[i], *first = *first, int32(i+1)
 	}
 	return index
@@ -120,51 +117,52 @@ type openness struct {
 	table string
 }
 
-// positions calls visit with the position of each listed column of this name, until it returns false.
-func (r *relation) positions(name label, visit func(int) bool) {
+// after gives the position of the first listed column of this name past another, or -1. The search starts from -1.
+func (r *relation) after(position int, name *label) int {
 	if len(r.columns) <= shortList {
-		for i, c := range r.columns {
-			if c.Matches(name) && !visit(i) {
-				return
+		for i := position + 1; i < len(r.columns); i++ {
+			if r.columns[i].isNamed(name) {
+				return i
 			}
 		}
-		return
+		return -1
 	}
 	if r.index == nil {
 		r.index = newNameIndex(r.columns)
 	}
-	for at := *r.index.bucket(name); at != 0; at = r.index.next[at-1] {
-		if r.columns[at-1].Matches(name) && !visit(int(at-1)) {
-			return
-		}
+	var at int32
+	if position < 0 {
+		at = *r.index.bucket(name.Lower)
+	} else {
+		at = r.index.next[position]
 	}
+	for at != 0 && !r.columns[at-1].isNamed(name) {
+		at = r.index.next[at-1]
+	}
+	return int(at - 1)
 }
+
+// isNamed is Matches, without a copy of each label that is passed over.
+func (c *column) isNamed(name *label) bool { return c.Lower == name.Lower && c.Matches(*name) }
 
 // find gives the listed column of this name, and another if the name is ambiguous.
 func (r *relation) find(name label) (found, rival *column) {
-	r.positions(name, func(i int) bool {
-		if c := r.columns[i]; found == nil {
+	for at := r.after(-1, &name); at >= 0; at = r.after(at, &name) {
+		if c := r.columns[at]; found == nil {
 			found = c
 		} else if c.identity != found.identity {
-			rival = c
+			return found, c
 		}
-		return rival == nil
-	})
+	}
 	for _, c := range r.invisible {
 		if found == nil && c.Matches(name) {
 			found = c
 		}
 	}
-	return found, rival
+	return found, nil
 }
 
-func (r *relation) firstNamed(name label) (first int) {
-	r.positions(name, func(i int) bool {
-		first = i
-		return false
-	})
-	return first
-}
+func (r *relation) firstNamed(name label) int { return max(0, r.after(-1, &name)) }
 
 // infer gives the unlisted column of this name, or nil if the relation cannot have one.
 func (r *relation) infer(name label, at syntax.Span) *column {

@@ -20,7 +20,7 @@ func (b *binder) remoteQuery(e *syntax.Derived) *relation {
 	b.d, _ = dialect.Lookup(e.Remote.Dialect)
 	b.rules = types.For(b.d.Name)
 	b.find = func(name syntax.TableName) Match {
-		return find(append(syntax.TableName{{Span: name[0].Span, Text: e.Remote.Connection.Text + ":" + name[0].Text, Quoted: true}}, name[1:]...))
+		return find(append(syntax.TableName{{Span: name[0].Span, Text: e.Remote.Connection.Text + ":" + name[0].Text, Form: syntax.Form{Quoted: true}}}, name[1:]...))
 	}
 	r := b.queryAs(role{inline: true}, e.Query, &scope{})
 	// The dialect is only the likeliest, so nothing can be called wrong.

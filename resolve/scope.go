@@ -108,6 +108,9 @@ func (s *source) answersTo(name label) bool {
 }
 
 func (s *source) isShadowed(name label) bool {
+	if s.shadowed == nil {
+		return false
+	}
 	shared, found := s.shadowed[name.Lower]
 	return found && shared.Matches(name)
 }
@@ -155,11 +158,11 @@ func (s *scope) named(parts []label) (*source, int) {
 // namesakeWith decides which of several sources with one name is meant, as
 // some dialects allow: the one that has the column.
 func (s *scope) namesakeWith(first *source, qualifier []label, name label) *source {
-	if c, _ := first.find(name); c != nil {
-		return first
-	}
 	for _, src := range s.sources[first.position+1:] {
 		if !src.hidden && len(src.name) == len(first.name) && src.isNamed(qualifier) {
+			if c, _ := first.find(name); c != nil {
+				return first
+			}
 			if c, _ := src.find(name); c != nil {
 				return src
 			}

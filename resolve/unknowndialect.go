@@ -54,7 +54,7 @@ func (b *binder) bracketedName(e *syntax.Array, u use) (value, bool) {
 	if len(e.Items) != 1 || len(text) < 3 || text[0] != '[' {
 		return value{}, false
 	}
-	name := syntax.Ident{Span: e.Span, Text: text[1 : len(text)-1], Quoted: true}
+	name := syntax.Ident{Span: e.Span, Text: text[1 : len(text)-1], Form: syntax.Form{Quoted: true}}
 	if found, _ := u.scope.listed(u.scope.sources, b.label(name)); found.column == nil {
 		return value{}, false
 	}

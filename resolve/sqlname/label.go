@@ -4,6 +4,7 @@ package sqlname
 import (
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"headwater/resolve/dialect"
 	"headwater/resolve/syntax"
@@ -19,18 +20,27 @@ type Label struct {
 
 // New gives the label of a name that is written in SQL.
 func New(text string, quoted bool, d *dialect.Dialect) Label {
-	l := AnyCase(text)
-	if d.Case != dialect.IgnoreCase {
-		l.Key = d.Key(text, quoted)
+	if d.Case == dialect.IgnoreCase {
+		return AnyCase(text)
 	}
-	return l
+	return Label{text, lower(text), d.Key(text, quoted)}
 }
 
 // Of gives the label of a name in a syntax tree.
 func Of(name syntax.Ident, d *dialect.Dialect) Label { return New(name.Masked(), name.Quoted, d) }
 
 // AnyCase gives a label that matches the name in any letter case.
-func AnyCase(text string) Label { return Label{Text: text, Lower: strings.ToLower(text)} }
+func AnyCase(text string) Label { return Label{Text: text, Lower: lower(text)} }
+
+// lower is strings.ToLower, with less work for the many names that need none.
+func lower(text string) string {
+	for _, c := range []byte(text) {
+		if c-'A' < 26 || c >= utf8.RuneSelf {
+			return strings.ToLower(text)
+		}
+	}
+	return text
+}
 
 // Matches reports whether two labels are one name.
 func (l Label) Matches(other Label) bool {

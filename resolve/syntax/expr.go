@@ -14,7 +14,12 @@ type Node interface{ Range() Span }
 // Ident is one name, without its quotes. The zero Ident is an absent name.
 type Ident struct {
 	Span
-	Text   string
+	Text string
+	Form
+}
+
+// Form is how a name is written. It is one field of an Ident, as Go keeps only structs of up to four in registers.
+type Form struct {
 	Quoted bool
 	// Placeholder marks a name that holds a template's stand-in for unknown text.
 	Placeholder bool

@@ -92,6 +92,9 @@ func (l *lexer) scanString(quote int, backslash bool) {
 
 // scanQuoted reads up to a closing quote that is not doubled.
 func (l *lexer) scanQuoted(kind tokenKind, from int, closing byte, backslash bool) {
+	if !backslash {
+		from += max(0, strings.IndexByte(l.text[from:], closing))
+	}
 	for i := from; i < len(l.text); i++ {
 		switch c := l.text[i]; {
 		case c == '\\' && backslash, c == closing && i+1 < len(l.text) && l.text[i+1] == closing:
@@ -151,6 +154,9 @@ func undouble(content, quote string) string {
 // Of the backslash escapes, only those of quotes and backslashes are decoded.
 func (s *source) stringContent(t *token) (string, int32) {
 	text := s.text[t.start:t.end]
+	if text[0] == '\'' && !s.backslash && strings.IndexByte(text[1:], '\'') == len(text)-2 {
+		return text[1 : len(text)-1], t.start + 1
+	}
 	if text[0] == '$' {
 		size := strings.IndexByte(text[1:], '$') + 2
 		return text[size : len(text)-size], t.start + int32(size)

@@ -16,7 +16,8 @@ func (p *parser) plainCall(start int32, name string, values ...Expr) *Call {
 // call reads from the parenthesis after a function's name.
 func (p *parser) call(start int32, name []Ident) *Call {
 	last := len(name) - 1
-	call := p.calls.Put(Call{Name: strings.ToLower(name[last].Text), Qualifier: p.idents.List(name[:last]...)})
+	call := p.calls.New()
+	call.Name, call.Qualifier = strings.ToLower(name[last].Text), p.idents.List(name[:last]...)
 	if name[last].Placeholder {
 		p.script.Skipped = append(p.script.Skipped, name[last])
 	}
@@ -164,6 +165,9 @@ var keywordArguments = map[string]struct {
 }
 
 func (p *parser) atKeywordArgument(call *Call, position int) bool {
+	if position > 1 {
+		return false
+	}
 	keyword := keywordArguments[call.Name]
 	return keyword.position == position && keyword.words[p.word] && p.peekAny(1, ")", ",")
 }

@@ -59,6 +59,9 @@ func (p *parser) exprsUntil(closing string) []Expr {
 
 // exprAbove reads an expression whose operators all bind more tightly than floor.
 func (p *parser) exprAbove(floor precedence) Expr {
+	if lone := p.loneOperand(); lone != nil {
+		return lone
+	}
 	outer := p.enter()
 	start := p.start()
 	left := p.unary()
@@ -76,8 +79,27 @@ func (p *parser) exprAbove(floor precedence) Expr {
 	return left
 }
 
+// loneOperand reads a constant or a plain name that is a whole item of a list, as most are. It gives nil for any other.
+func (p *parser) loneOperand() Expr {
+	next := p.peekToken(1)
+	if next.kind != symbolToken || p.text[next.start] != ',' && p.text[next.start] != ')' || p.depth >= MaxDepth {
+		return nil
+	}
+	switch {
+	case p.tok.kind == numberToken:
+		return p.number()
+	case p.tok.kind == stringToken:
+		return p.stringLiteral()
+	case p.tok.kind == wordToken && p.tok.class == 0:
+		return p.nameOrCall()
+	}
+	return nil
+}
+
 func (p *parser) op(start int32, name string, args ...Expr) *Op {
-	return p.ops.Put(Op{Span: p.span(start), Name: name, Args: p.exprs.List(args...)})
+	op := p.ops.New()
+	op.Span, op.Name, op.Args = p.span(start), name, p.exprs.List(args...)
+	return op
 }
 
 // flatOp joins the operands of an associative operator into one Op.

@@ -17,7 +17,7 @@ func (p *parser) atPlainName() bool { return p.tok.class == 0 && p.isName(0) }
 
 // takeIdent takes the current token as a name, whatever it is.
 func (p *parser) takeIdent() Ident {
-	id := Ident{Span: p.tokenSpan(), Text: p.text[p.tok.start:p.tok.end], Placeholder: p.atPlaceholder()}
+	id := Ident{Span: p.tokenSpan(), Text: p.text[p.tok.start:p.tok.end], Form: Form{Placeholder: p.atPlaceholder()}}
 	switch p.tok.kind {
 	case quotedToken:
 		id.Text, id.Quoted = unquoteName(id.Text), true
@@ -71,7 +71,7 @@ func (p *parser) bracketIdent() Ident {
 	for p.next(); p.word != "]"; {
 		p.skip()
 	}
-	id := Ident{Span: Span{p.base + open.start, p.base + p.tok.end}, Text: p.text[open.end:p.tok.start], Quoted: true}
+	id := Ident{Span: Span{p.base + open.start, p.base + p.tok.end}, Text: p.text[open.end:p.tok.start], Form: Form{Quoted: true}}
 	id.Placeholder = HasPlaceholder(id.Text)
 	p.next()
 	return id
@@ -192,7 +192,7 @@ func appendPath(parts []Ident, path Ident) []Ident {
 		end := max(start, domain) + len(text)
 		text = path.Text[start:end]
 		span := Span{path.Start + 1 + int32(start), path.Start + 1 + int32(end)}
-		parts, start = append(parts, Ident{Span: span, Text: text, Quoted: true, Placeholder: HasPlaceholder(text)}), end+1
+		parts, start = append(parts, Ident{Span: span, Text: text, Form: Form{Quoted: true, Placeholder: HasPlaceholder(text)}}), end+1
 	}
 	return parts
 }

@@ -3,7 +3,6 @@ package syntax
 import "strings"
 
 func (p *parser) primary() Expr {
-	start := p.start()
 	switch p.tok.kind {
 	case wordToken:
 		if p.tok.class != 0 {
@@ -21,9 +20,7 @@ func (p *parser) primary() Expr {
 	case quotedToken:
 		return p.nameOrCall()
 	case numberToken:
-		text := p.text[p.tok.start:p.tok.end]
-		p.next()
-		return p.literal(start, Number, text)
+		return p.number()
 	case stringToken:
 		if p.word[0] == '"' && p.peek(1) == "." && p.peek(3) != "(" {
 			return p.nameOrCall()
@@ -39,7 +36,22 @@ func (p *parser) primary() Expr {
 }
 
 func (p *parser) literal(start int32, kind LiteralKind, text string) *Literal {
-	return p.literals.Put(Literal{Span: p.span(start), Kind: kind, Text: text})
+	literal := p.literals.New()
+	literal.Span, literal.Kind, literal.Text = p.span(start), kind, text
+	return literal
+}
+
+func (p *parser) number() *Literal {
+	start, text := p.start(), p.text[p.tok.start:p.tok.end]
+	p.next()
+	return p.literal(start, Number, text)
+}
+
+// name copies the parts.
+func (p *parser) name(at Span, parts ...Ident) *Name {
+	name := p.names.New()
+	name.Span, name.Parts = at, p.idents.List(parts...)
+	return name
 }
 
 func (p *parser) keyword(start int32, text string) *Literal { return p.literal(start, Keyword, text) }
@@ -385,7 +397,7 @@ func (p *parser) nameOrCall() Expr {
 			if either {
 				id.Quoting = p.eitherQuoted(id)
 			}
-			return p.names.Put(Name{Span: id.Span, Parts: p.idents.List(id)})
+			return p.name(id.Span, id)
 		}
 	}
 	var buffer [4]Ident
@@ -393,7 +405,7 @@ func (p *parser) nameOrCall() Expr {
 	for p.word == "." {
 		switch p.peek(1) {
 		case "*":
-			of := p.names.Put(Name{Span: p.span(start), Parts: p.idents.List(parts...)})
+			of := p.name(p.span(start), parts...)
 			p.next()
 			return p.star(start, of)
 		case ".":
@@ -401,7 +413,7 @@ func (p *parser) nameOrCall() Expr {
 			parts = append(parts, Ident{})
 			continue
 		case ":", "^":
-			return p.names.Put(Name{Span: p.span(start), Parts: p.idents.List(parts...)})
+			return p.name(p.span(start), parts...)
 		}
 		p.next()
 		parts = p.appendNamePart(parts)
@@ -416,7 +428,7 @@ func (p *parser) nameOrCall() Expr {
 	if p.word == "(" && p.atArguments() {
 		return p.call(start, parts)
 	}
-	return p.names.Put(Name{Span: p.span(start), Parts: p.idents.List(parts...)})
+	return p.name(p.span(start), parts...)
 }
 
 // atLink reports whether an @ and a name touch the token before the one n ahead.

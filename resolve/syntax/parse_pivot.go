@@ -96,10 +96,10 @@ func (p *parser) unpivotColumn() SelectItem {
 	switch start, from := p.start(), p.pos; {
 	case p.word == "(":
 		p.skip()
-		item.Alias = Ident{Span: p.span(start), Text: p.spell(from), Quoted: true}
+		item.Alias = Ident{Span: p.span(start), Text: p.spell(from), Form: Form{Quoted: true}}
 	case p.peek(-1) == "as" && (p.peekToken(1).kind == symbolToken && !p.peekAny(1, ",", ")", ";") || p.peekToken(1).kind == stringToken || p.word == "-"):
 		p.expr()
-		item.Alias = Ident{Span: p.span(start), Text: p.spell(from), Quoted: true}
+		item.Alias = Ident{Span: p.span(start), Text: p.spell(from), Form: Form{Quoted: true}}
 	case p.tok.kind == stringToken, p.tok.kind == numberToken, p.word != "into" && p.atBareAlias():
 		item.Alias = p.takeIdent()
 	}

@@ -59,7 +59,7 @@ func StringName(e Expr) (Ident, bool) {
 	if !ok || literal.Kind != String {
 		return Ident{}, false
 	}
-	return Ident{Span: literal.Span, Text: literal.Text, Placeholder: HasPlaceholder(literal.Text)}, true
+	return Ident{Span: literal.Span, Text: literal.Text, Form: Form{Placeholder: HasPlaceholder(literal.Text)}}, true
 }
 
 // tableArgument gives the table or the query that a call is given first, or nil.

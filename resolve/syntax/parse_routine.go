@@ -268,7 +268,7 @@ func (p *parser) resultColumns(routine *Routine, signature *Signature) {
 	p.seek(from)
 	columns, _ := p.parameters()
 	for _, column := range columns {
-		routine.Columns = append(routine.Columns, Ident{Span: column.Span, Text: column.Name, Quoted: int(column.End-column.Start) > len(column.Name)})
+		routine.Columns = append(routine.Columns, Ident{Span: column.Span, Text: column.Name, Form: Form{Quoted: int(column.End-column.Start) > len(column.Name)}})
 	}
 }
 

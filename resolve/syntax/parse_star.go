@@ -107,7 +107,7 @@ func (p *parser) apply(of Expr) SelectItem {
 		}
 	}
 	end := p.span(start).End
-	return SelectItem{Value: value, Alias: Ident{Span: Span{end, end}, Text: name, Quoted: true}}
+	return SelectItem{Value: value, Alias: Ident{Span: Span{end, end}, Text: name, Form: Form{Quoted: true}}}
 }
 
 var likeToPattern = strings.NewReplacer("%", ".*", "_", ".")

@@ -133,7 +133,7 @@ func (p *parser) run(read func(*parser) []Statement) []Statement {
 	defer tokenBuffers.Put(buffer)
 	var excess string
 	if likely := min(len(p.text)/bytesPerToken, MaxTextTokens); likely > cap(*buffer) {
-		*buffer = make([]token, 0, likely)
+		*buffer = make([]token, 0, max(likely, 2*cap(*buffer)))
 	}
 	if *buffer, excess = tokenize(p.source, (*buffer)[:0]); excess != "" {
 		p.script.excess = excess

@@ -66,7 +66,7 @@ func (p *parser) blank(what string) Ident {
 		p.script.dangling++
 	}
 	end := p.span(p.base).End
-	return Ident{Span: Span{end, end}, Text: blankName, Placeholder: true}
+	return Ident{Span: Span{end, end}, Text: blankName, Form: Form{Placeholder: true}}
 }
 
 func (p *parser) blankOperand() Expr { return nameOf(p.blank("an expression")) }
@@ -119,7 +119,7 @@ func (p *parser) itemOrBlank() (item SelectItem) {
 		p.note(mistake)
 		p.seek(from)
 		p.passOver(true)
-		item.Value = nameOf(Ident{Span: Span{start, start}, Text: blankName, Placeholder: true})
+		item.Value = nameOf(Ident{Span: Span{start, start}, Text: blankName, Form: Form{Placeholder: true}})
 	}
 	return item
 }

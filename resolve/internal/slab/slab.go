@@ -23,19 +23,30 @@ func (s *Of[T]) Take(n int) []T {
 		return make([]T, n)
 	}
 	for n > len(s.free) {
-		if s.inUse == len(s.blocks) {
-			s.blocks = append(s.blocks, make([]T, min(smallestBlock<<min(s.inUse, 16), largestBlock)))
-		}
-		s.free = s.blocks[s.inUse]
-		s.inUse++
+		s.startBlock()
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]
 	return taken
 }
 
+func (s *Of[T]) startBlock() {
+	if s.inUse == len(s.blocks) {
+		s.blocks = append(s.blocks, make([]T, min(smallestBlock<<min(s.inUse, 16), largestBlock)))
+	}
+	s.free = s.blocks[s.inUse]
+	s.inUse++
+}
+
 // New gives one zero value.
-func (s *Of[T]) New() *T { return &s.Take(1)[0] }
+func (s *Of[T]) New() *T {
+	if len(s.free) == 0 {
+		s.startBlock()
+	}
+	value := &s.free[0]
+	s.free = s.free[1:]
+	return value
+}
 
 // Grow is slices.Grow, with the room taken from the slab.
 func (s *Of[T]) Grow(list []T, n int) []T {
