@@ -140,12 +140,12 @@ func (in *inference) respell(at int) {
 // listTwins lists apart the columns that one query reads under names which differ only in case, as quotes let them.
 func (in *inference) listTwins(reads []Read) {
 	for _, read := range reads {
-		at, names := in.find(read.Node)
-		if names == nil {
+		lower := strings.ToLower(read.Column)
+		if lower == read.Column {
 			continue
 		}
-		lower := strings.ToLower(read.Column)
-		if lower == read.Column || !slices.ContainsFunc(reads, func(other Read) bool { return other.Node == read.Node && other.Column == lower }) {
+		at, names := in.find(read.Node)
+		if names == nil || !slices.ContainsFunc(reads, func(other Read) bool { return other.Node == read.Node && other.Column == lower }) {
 			continue
 		}
 		for _, name := range []string{read.Column, lower} {

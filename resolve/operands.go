@@ -44,9 +44,15 @@ func (s *operandStack) pop(height int) operandList {
 	return popped
 }
 
-// grow makes room for many operands at once.
-func (s *operandStack) grow(n int) {
-	s.typed, s.origins = slices.Grow(s.typed, n), slices.Grow(s.origins, n)
+// addUnlike adds an operand, unless it is a constant that no rule can tell from the last two. At most so many will be added from now on.
+func (l *operandList) addUnlike(operand types.Operand, from origin, most int) {
+	const manyUnlike = 16
+	if n := len(l.typed); n > 1 && from.column == nil && l.typed[n-1].IsLike(operand) && l.typed[n-2].IsLike(operand) {
+		return
+	} else if n == manyUnlike {
+		l.typed, l.origins = slices.Grow(l.typed, most), slices.Grow(l.origins, most)
+	}
+	l.typed, l.origins = append(l.typed, operand), append(l.origins, from)
 }
 
 // Reset lets go of the last statement's tree.

@@ -78,11 +78,12 @@ func isOne(e syntax.Expr) bool {
 
 func (b *binder) values(v *syntax.Values, outer *scope) *relation {
 	r := &relation{nameless: true, rows: &vertex{}, rowsDigest: word("values").thenNumber(uint64(len(v.Rows)))}
-	sel, height := b.newSelection(outer, r.rows), b.stack.height()
+	sel := b.newSelection(outer, r.rows)
+	var cells []operandList
 	for n, row := range v.Rows {
 		if n == 0 {
 			b.spendColumns(len(row), v.Span)
-			b.stack.grow(min(len(row)*len(v.Rows), syntax.MaxTokens))
+			cells = make([]operandList, len(row))
 			for i := range row {
 				name := sqlname.AnyCase(b.d.ValuesPrefix + strconv.Itoa(b.d.ValuesFrom+i))
 				r.columns = append(r.columns, &column{label: name, v: &vertex{definition: row[i].Range(), computed: true}})
@@ -93,11 +94,14 @@ func (b *binder) values(v *syntax.Values, outer *scope) *relation {
 		}
 		for i, e := range row[:min(len(row), len(r.columns))] {
 			c := r.columns[i]
-			made := b.operand(e, use{sel.scope, c.v, asIdentity})
+			made := b.expr(e, use{sel.scope, c.v, asIdentity})
+			cells[i].addUnlike(b.asOperand(e, made.typ), origin{e, made.column, made.width}, len(v.Rows)-n)
 			c.traits = computed(c.digest.then(made.digest).thenNumber(uint64(i)))
 		}
 	}
-	b.typeValues(v, r.columns, height)
+	if v.Folded.End == 0 && !slices.ContainsFunc(v.Rows, func(row []syntax.Expr) bool { return len(row) < len(cells) }) {
+		b.typeValues(v, r.columns, cells)
+	}
 	if v.Folded.End > 0 {
 		r.rowsDigest = r.rowsDigest.thenText(b.written(v.Folded))
 	} else if len(v.Rows) == 1 {

@@ -28,20 +28,12 @@ func (b *binder) unionType(so, next *datatype.Type) types.Verdict {
 	return b.rules.Union([]types.Operand{types.Value(so), types.Value(next)})
 }
 
-// typeValues types the columns of VALUES, whose rows have been pushed.
-func (b *binder) typeValues(e *syntax.Values, columns []*column, height int) {
-	cells := b.stack.pop(height)
-	if e.Folded.End > 0 || len(cells.typed) != len(columns)*len(e.Rows) {
-		return
-	}
+// typeValues types the columns of VALUES, given the cells of each.
+func (b *binder) typeValues(e *syntax.Values, columns []*column, cells []operandList) {
 	// An INSERT converts each value for itself.
 	judged := b.script == nil || b.script.statement.Node != ""
-	down := operandList{make([]types.Operand, 0, len(e.Rows)), make([]origin, 0, len(e.Rows))}
 	for i, c := range columns {
-		down.typed, down.origins = down.typed[:0], down.origins[:0]
-		for at := i; at < len(cells.typed); at += len(columns) {
-			down.typed, down.origins = append(down.typed, cells.typed[at]), append(down.origins, cells.origins[at])
-		}
+		down := cells[i]
 		verdict := b.rules.Common(down.typed)
 		if verdict.Type == nil {
 			verdict = b.rules.Union(down.typed)

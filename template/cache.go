@@ -35,7 +35,7 @@ const (
 	// costlyCall is the steps from which a macro's calls are worth keeping.
 	costlyCall = 5000
 	// mostCalls and mostMisses bound the memory and the time that a cache can waste.
-	mostCalls, mostMisses = 4096, 16
+	mostCalls, mostMisses = 4096, 4
 	// stepsPerCopy is the least that a hit must save for each value that it copies.
 	stepsPerCopy = 32
 )
@@ -81,7 +81,7 @@ func (s *State) callMacro(m *Macro, args Args, printed bool) Value {
 	}
 	if m.block.costly.Load() && identical(s.frame.globals, s.options.Globals) {
 		if arguments, ok := spellScalars(args); ok {
-			return s.callCached(m, args, callKey{m.block, arguments, s.hasUnknowns()})
+			return s.callCached(m, args, callKey{m.block, arguments, s.hasUnknowns()}, printed)
 		}
 	}
 	before := s.steps
@@ -92,7 +92,7 @@ func (s *State) callMacro(m *Macro, args Args, printed bool) Value {
 	return result
 }
 
-func (s *State) callCached(m *Macro, args Args, key callKey) Value {
+func (s *State) callCached(m *Macro, args Args, key callKey, printed bool) Value {
 	call, wanted := s.options.Cache.find(key)
 	witness, canVouch := s.options.Host.(Witness)
 	switch {
@@ -101,7 +101,7 @@ func (s *State) callCached(m *Macro, args Args, key callKey) Value {
 		s.options.Cache.keep(key, call)
 		return result
 	case call == nil || s.steps+call.steps > MaxSteps || s.depth+call.depth > MaxCallDepth || len(s.out)+call.output > MaxOutputSize:
-		return s.runCall(m, args, false)
+		return s.runCall(m, args, printed)
 	}
 	s.steps += call.steps
 	s.deepest, s.longest = max(s.deepest, s.depth+call.depth), max(s.longest, len(s.out)+call.output)

@@ -46,7 +46,7 @@ func (f *Function) Resolve(call Call) Verdict {
 	}
 	slot := f.rules.recentCalls.slot(hash)
 	known := slot.Load()
-	if known == nil || known.function != f || !slices.EqualFunc(known.args, call.Args, Operand.isLike) {
+	if known == nil || known.function != f || !slices.EqualFunc(known.args, call.Args, Operand.IsLike) {
 		known = &knownCall{f, slices.Clone(call.Args), f.choose(call)}
 		for i, arg := range known.args {
 			known.args[i].Text = strings.Clone(arg.content())
@@ -83,7 +83,8 @@ func (o Operand) content() string {
 	return ""
 }
 
-func (o Operand) isLike(other Operand) bool {
+// IsLike reports whether no rule can tell two operands apart.
+func (o Operand) IsLike(other Operand) bool {
 	return o.Type == other.Type && o.Keyword == other.Keyword && o.content() == other.content()
 }
 

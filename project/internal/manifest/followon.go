@@ -54,17 +54,14 @@ func (m *Manifest) NameCauses(diagnostics []lineage.Diagnostic) {
 	if !lineage.HasErrors(diagnostics) {
 		return
 	}
-	broken, byID := m.brokenFiles(), make(map[string]*Node, len(m.Nodes))
-	for _, n := range m.Nodes {
-		byID[n.ID] = n
-	}
+	broken := m.brokenFiles()
 	titled := slices.ContainsFunc(m.Nodes, func(n *Node) bool { return n.Seed != nil && n.Seed.below != nil })
 	for i := range diagnostics {
 		d := &diagnostics[i]
 		if d.Severity != lineage.Error || strings.HasPrefix(d.Message, notYAML) || d.Code == lineage.CodeUnreadable || d.Code == lineage.CodeInternal {
 			continue
 		}
-		n, name := byID[d.Node], ""
+		n, name := m.Node(d.Node), ""
 		if n != nil {
 			name = n.Name
 		}
@@ -72,18 +69,18 @@ func (m *Manifest) NameCauses(diagnostics []lineage.Diagnostic) {
 			d.Severity, d.Hint = lineage.Warning, "mend "+broken[at].path+" first"
 			d.Cause = "faults that may only follow from " + broken[at].path + ", which is not valid YAML"
 		} else if titled && n != nil && d.Code == lineage.CodeUnknownColumn {
-			blameTitleRow(d, byID)
+			m.blameTitleRow(d)
 		}
 	}
 }
 
 // blameTitleRow says so if a column that is missing stands below the first line of a seed upstream.
-func blameTitleRow(d *lineage.Diagnostic, byID map[string]*Node) {
+func (m *Manifest) blameTitleRow(d *lineage.Diagnostic) {
 	isMissing := func(cell string) bool {
 		return strings.EqualFold(strings.TrimSpace(cell), d.Subject[strings.LastIndexByte(d.Subject, '.')+1:])
 	}
 	lineage.Walk([]string{d.Node}, lineage.Unlimited, func(id string, reach func(string)) {
-		n := byID[id]
+		n := m.Node(id)
 		if n == nil {
 			return
 		}
