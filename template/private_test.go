@@ -1,6 +1,7 @@
 package template
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,7 +15,7 @@ const privateMacros = `
 func privateGlobals(t *testing.T, hide func(v Value, label string) Value) *Dict {
 	t.Helper()
 	shout := Func(func(_ *State, args Args) (Value, error) { return args.Positional[0].(string) + "!", nil })
-	box := Func(func(_ *State, args Args) (Value, error) { return &cycler{items: args.Positional}, nil })
+	box := Func(func(_ *State, args Args) (Value, error) { return &cycler{items: slices.Clone(args.Positional)}, nil })
 	return library(t, privateMacros, "shout", shout, "box", box, "word", hide("Zebra", "${W}"), "pair", hide("zig,zag", "${P}"),
 		"one", hide("1", "${ONE}"), "n", hide(int64(3), "${N}"))
 }
