@@ -68,10 +68,12 @@ func TestFunctions(t *testing.T) {
 		`{{ run_started_at.year }} {{ modules.datetime.date.today() }} {{ modules.re.sub('a', 'b', 'aa') }}`:                                                                                                  `2026 2026-01-01 bb`,
 		`{{ target.keys() | list }} {{ target.role }} {{ 'kit' in context }} {{ kit.keys() | list }} {{ kit['greet']() }}`:                                                                                    `['type', 'name'] <target.role is not known> True ['default__greet', 'greet', 'test_linked'] kit`,
 		`{{ nothing() }} {{ kit.nothing() }} {{ adapter.dispatch('no', 'kit')() }} {{ what.ever }}`:                                                                                                           `<nothing is not defined> <kit.nothing is not defined> <kit.no is not defined> <the variable what has no value>`,
-		`{{ set_strict(1) }}`:                              `error: a set cannot be made of a int`,
-		`{{ try_or_compiler_error('no', set_strict, 1) }}`: `error: no`,
-		"{{ exceptions.raise_compiler_error('a\n   b') }}": `error: a b`,
-		`{{ config.require('x') }}`:                        `error: the config x is required and not set`,
-		`{{ config(1) }}`:                                  `error: config() takes named arguments, or one dictionary`,
+		`{{ set_strict(1) }}`:                                                          `error: a set cannot be made of a int`,
+		`{{ try_or_compiler_error('no', set_strict, 1) }}`:                             `error: no`,
+		"{{ exceptions.raise_compiler_error('a\n   b') }}":                             `error: a b`,
+		`{{ config.require('x') }}`:                                                    `error: the config x is required and not set`,
+		`{{ exceptions.missing_relation(this) }}`:                                      `error: the template raises one of dbt's errors`,
+		`{{ 'kit' in context.keys() }} {{ 'all' if context }} {{ 'known' if target }}`: `True all known`,
+		`{{ config(1) }}`:                                                              `error: config() takes named arguments, or one dictionary`,
 	})
 }
