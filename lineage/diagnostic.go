@@ -121,3 +121,11 @@ func SortDiagnostics(diagnostics []Diagnostic) []Diagnostic {
 func HasErrors(diagnostics []Diagnostic) bool {
 	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
 }
+
+// AllowForKept makes a warning of an error about a column that a kept table may still have. One with a hint is a slip, and stays.
+func (d *Diagnostic) AllowForKept() {
+	if d.Code == CodeUnknownColumn && d.Severity == Error && d.Hint == "" {
+		d.Severity, d.FailsAfresh, d.Cause = Warning, true, "a column can only be left from an earlier query of a table that dbt keeps"
+		d.Hint = "a table that dbt never builds anew, such as a snapshot's, may still have it; a build from scratch fails here"
+	}
+}

@@ -103,6 +103,8 @@ func (t *GenericTest) IsPlain() bool { return slices.Contains(plainTests, t.Name
 type TestedColumn struct {
 	Node, Name string
 	Place      Place
+	// MayBeKept says that the node lacks it, and that its table may have it still from an earlier query.
+	MayBeKept bool
 }
 
 // ExposureInfo describes a use of the warehouse outside dbt.

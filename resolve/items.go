@@ -80,10 +80,51 @@ func (b *binder) alias(sel *selection, name label) reference {
 func (b *binder) aliasAfresh(sel *selection, name label) reference {
 	for _, item := range sel.syntax.Items {
 		if strings.EqualFold(item.Alias.Text, name.Text) && b.label(item.Alias).Matches(name) {
+			if sel.clause == inFrom && b.needsLaterSource(item.Value, sel.syntax.From, sel.scope) {
+				break
+			}
 			return b.inline(item.Value, item.Alias, name, sel.scope)
 		}
 	}
 	return reference{}
+}
+
+// needsLaterSource reports whether an expression names an item of a FROM clause that is not bound yet, or a column of such a function.
+func (b *binder) needsLaterSource(e syntax.Expr, from syntax.TableExpr, s *scope) bool {
+	var alias syntax.Ident
+	var columns []string
+	switch from := from.(type) {
+	case *syntax.Join:
+		return b.needsLaterSource(e, from.Left, s) || b.needsLaterSource(e, from.Right, s)
+	case *syntax.Table:
+		if alias = from.Alias.Name; alias.Text == "" {
+			alias = from.Name[len(from.Name)-1]
+		}
+	case *syntax.Derived:
+		alias = from.Alias.Name
+	case *syntax.TableFunc:
+		if alias = from.Alias.Name; alias.Text == "" {
+			alias.Text = from.Call.Name
+		}
+		_, columns = b.rules.InFrom(from.Call.Name)
+	}
+	if bound, _ := s.named([]label{b.label(alias)}); bound != nil {
+		return false
+	}
+	var names func(syntax.Expr) bool
+	names = func(e syntax.Expr) bool {
+		name, isName := e.(*syntax.Name)
+		if !isName {
+			return slices.ContainsFunc(syntax.Operands(e), names)
+		}
+		first := b.label(name.Parts[0])
+		if len(name.Parts) > 1 {
+			return first.Matches(b.label(alias))
+		}
+		listed, _ := s.listed(s.sources, first)
+		return listed.column == nil && slices.Contains(columns, first.Lower)
+	}
+	return names(e)
 }
 
 func (b *binder) selectList(sel *selection, items []syntax.SelectItem) {

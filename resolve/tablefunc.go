@@ -74,6 +74,10 @@ func (b *binder) tableFunction(f *syntax.TableFunc, s *scope) *source {
 	if len(src.columns) == 1 && src.columns[0].referent == nil && src.aliased && src.columns[0].Lower == src.name[0].Lower {
 		src.columns[0] = src.columns[0].standingFor(src.referent)
 	}
+	// In Postgres, the row of such a function is the value itself, and no record.
+	if len(src.columns) == 1 && len(g.Defined) == 0 && b.d.LoneColumnIsRow {
+		src.value = src.columns[0]
+	}
 	return src
 }
 

@@ -16,6 +16,8 @@ func Run(g *lineage.Graph, config Config) []lineage.Diagnostic { return new(Seri
 
 // Series checks the graphs of one project in turn, and looks again only at the nodes that differ. The zero value is ready to use.
 type Series struct {
+	// IsNew, in a comparison, reports whether the earlier side lacks a fault.
+	IsNew func(lineage.Diagnostic) bool
 	nodes []*lineage.Node
 	// found holds, for each of those, the faults that rest on it and its parents alone.
 	found [][]lineage.Diagnostic
@@ -45,7 +47,14 @@ func (s *Series) Run(g *lineage.Graph, config Config) []lineage.Diagnostic {
 		all, c.found = append(append(all, s.found[at]...), c.found...), nil
 	}
 	c.policies()
-	return config.Apply(g, withoutEchoes(withFaults(append(all, c.found...), g.Faults)))
+	all = withFaults(append(all, c.found...), g.Faults)
+	for i := 0; s.IsNew != nil && i < len(all); i++ {
+		// If a change leaves a read with nothing to fill it, it is no help that an old table has the column.
+		if d := &all[i]; d.FailsAfresh && s.IsNew(*d) {
+			d.Severity, d.Cause, d.Hint = lineage.Error, "", ""
+		}
+	}
+	return config.Apply(g, withoutEchoes(all))
 }
 
 // withFaults adds those that a scan leaves to a check. Each takes the place of a warning that says the same.

@@ -32,6 +32,8 @@ func (c *checker) testedColumns(test *lineage.Node) {
 			d.Hint = didYouMean(tested.Name, undocumentedFirst(n))
 			if mayOnlyWarn(test.Resource) {
 				d.Severity = lineage.Warning
+			} else if tested.MayBeKept {
+				d.AllowForKept()
 			}
 		}
 	}

@@ -66,13 +66,11 @@ func (l *baseFaults) has(f fault, severity lineage.Severity) bool {
 func (c *comparison) sortFaults(report *Report, config check.Config) {
 	earlier := c.checkBase(config)
 	diagnostics := slices.Concat(c.head.Diagnostics, c.lostColumns(), c.strayedNames(), c.strandedTables(), c.wideRows())
-	for i, d := range diagnostics {
-		// If the change leaves a read with nothing to fill it, it is no help that an old table has the column.
-		if _, isOld := earlier.severities[c.head.faultOf(d)]; d.FailsAfresh && !isOld {
-			diagnostics[i].Severity, diagnostics[i].Cause, diagnostics[i].Hint = lineage.Error, "", ""
-		}
-	}
-	diagnostics = check.Run(c.head.WithDiagnostics(diagnostics), config)
+	head := check.Series{IsNew: func(d lineage.Diagnostic) bool {
+		_, isOld := earlier.severities[c.head.faultOf(d)]
+		return !isOld
+	}}
+	diagnostics = head.Run(c.head.WithDiagnostics(diagnostics), config)
 	faults := make([]fault, len(diagnostics))
 	for i, d := range diagnostics {
 		faults[i] = c.head.faultOf(d)

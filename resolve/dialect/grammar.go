@@ -29,6 +29,8 @@ type Grammar struct {
 	PlainNumbers bool
 	// AtInNames lets a name hold @ after its first letter.
 	AtInNames bool
+	// DollarsInNames lets a name hold $$, which elsewhere opens a string or ends a statement.
+	DollarsInNames bool
 	// KeywordNames lets a word such as FROM name a column where it cannot be the keyword.
 	KeywordNames bool
 	// FreeOperators says whether any run of signs is one operator.
@@ -251,7 +253,7 @@ var grammars = map[string]Grammar{
 	"athena": withHiveDDL(trinoGrammar),
 	"mssql": {
 		BracketNames: Always, NestedComments: true, EqualsAlias: Always, StringAliases: true, TypeFirstConvert: Always,
-		OptionalSemicolons: Always, GoBatches: true, AtInNames: true, InsertsIntoCTEs: true,
+		OptionalSemicolons: Always, GoBatches: true, AtInNames: true, DollarsInNames: true, InsertsIntoCTEs: true,
 		DateParts:    dateParts(dateAddParts, mssqlParts),
 		LiteralTypes: wordSet(""),
 		Niladic:      wordSet("current_user session_user system_user user"),
@@ -269,9 +271,10 @@ var grammars = map[string]Grammar{
 		TrailingCommas: true, ArrowLambdas: Always, FinalKeyword: true, OperatorFunctions: true, GlobalJoins: true,
 		BraceParameters: true, UseSchema: true, AggregateAny: true, PlainNumbers: true, InlineAliases: true, DefaultsReadColumns: true,
 		DateParts: dateParts(dateAddParts, timestampParts, clickhouseAdd),
+		Niladic:   wordSet("nan inf infinity"),
 	},
 	"oracle": {
-		FlatSetOperators: true, OptionalSemicolons: ByShape, IntoVariables: true, DeclareSections: true,
+		FlatSetOperators: true, OptionalSemicolons: ByShape, IntoVariables: true, DeclareSections: true, DollarsInNames: true,
 		Niladic: wordSet("localtimestamp sysdate systimestamp user uid sessiontimezone dbtimezone"),
 	},
 }

@@ -117,6 +117,8 @@ type Naming struct {
 	// RowValues lets a table's name stand for its whole row; RowValuesFirst does
 	// so even where a column has the same name.
 	RowValues, RowValuesFirst bool
+	// LoneColumnIsRow makes the name of a function in FROM that has one column stand for that column's value.
+	LoneColumnIsRow bool
 	// PathsInFrom lets FROM iterate over an earlier item's array: FROM t, t.items.
 	PathsInFrom bool
 	// ImplicitLateral lets a subquery in FROM see the items before it.
@@ -245,7 +247,7 @@ var namings = map[string]Naming{
 		DefaultSchemas: []string{"public"},
 		Pseudo:         []string{"ctid", "tableoid", "xmin", "xmax", "cmin", "cmax", "gp_segment_id"},
 		Fallbacks:      []string{"oid"},
-		RowValues:      true, ShortInserts: true,
+		RowValues:      true, ShortInserts: true, LoneColumnIsRow: true,
 	},
 	"redshift": {
 		Aliases: Aliases{Select: ColumnsFirst, Where: ColumnsFirst, GroupBy: ColumnsFirst, Having: AliasesFirst, Qualify: ColumnsFirst},

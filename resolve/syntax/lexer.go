@@ -298,7 +298,7 @@ func (l *lexer) wordEnd(i int) int {
 		case c >= utf8.RuneSelf && wideSpace(l.text[i:]) == 0:
 		case c == '$' && l.byteAt(i+1) == '{':
 			i = l.substitutionEnd(i) - 1
-		case c == '$' && l.byteAt(i+1) != '$':
+		case c == '$' && (l.byteAt(i+1) != '$' || l.grammar.DollarsInNames):
 		case c == '@' && l.grammar.AtInNames:
 		case c == '#' && l.grammar.HashComments != dialect.Always && l.byteAt(i+1) != '>' && l.byteAt(i+1) != '-':
 		default:

@@ -185,14 +185,13 @@ func (p *parser) createMirror(start int32, create *Create) Statement {
 	if p.atEnd() || p.peek(1) == "stage" {
 		return p.inert(start)
 	}
-	stream := p.take() == "on"
-	if stream {
+	if create.Stream = p.take() == "on"; create.Stream {
 		p.acceptAny("external", "dynamic", "event")
 		p.acceptAny("table", "view")
 	}
 	create.Query = p.wholeTable()
 	p.skipStatement()
-	if s := FirstSelect(create.Query); stream {
+	if s := FirstSelect(create.Query); create.Stream {
 		for _, name := range []string{"METADATA$ACTION", "METADATA$ISUPDATE", "METADATA$ROW_ID"} {
 			s.Items = append(s.Items, addedItem(name, s.End))
 		}

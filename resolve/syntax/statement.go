@@ -33,6 +33,8 @@ type Create struct {
 	Name                            TableName
 	View                            bool
 	Temporary, Replace, IfNotExists bool
+	// Stream marks a Query that ends in a stream's own columns, which the table may have too.
+	Stream bool
 	// Columns include Hive's partition columns, last.
 	Columns []ColumnDef
 	// Keys are the PRIMARY KEY and UNIQUE constraints, on a column or on the table.

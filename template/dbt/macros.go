@@ -145,15 +145,45 @@ func dispatch(s *template.State, args template.Args) (template.Value, error) {
 	for _, macros := range r.searchOrder(home, p[1:]) {
 		for _, prefix := range prefixes {
 			if macro, ok := macros.find(prefix+"__"+name, r.env.uses); ok {
+				if own, isMacro := macro.(*template.Macro); isMacro && home == "dbt_utils" && !r.env.isInstalled(home) && builtinPackages()[home][prefix+"__"+name] != macro {
+					return takingFewer(own), nil
+				}
 				return macro, nil
 			}
 		}
 	}
 	r.noteUndispatched(s, template.Shown(p[0]), home)
+	if r.env.adapter.name == "" && r.env.macros.hasAdapterForm(home, name) {
+		return s.Unknown(targetCause("type")), nil
+	}
 	if name = template.Shown(p[0]); home != "" {
 		name = template.Shown(p[1]) + "." + name
 	}
 	return s.Unknown(r.env.macroCause(name)), nil
+}
+
+// takingFewer passes a project's form of a package's macro no more arguments than it has. A stand-in
+// gives those of the package's latest release, and the project may be written for an earlier one.
+func takingFewer(macro *template.Macro) template.Value {
+	names, _ := macro.Attr("arguments")
+	parameters, isSound := names.(template.Tuple)
+	if !isSound || strings.Contains(macro.Text(), "varargs") {
+		return macro
+	}
+	return template.DiscreetFunc(func(s *template.State, args template.Args) (template.Value, error) {
+		args.Positional = args.Positional[:min(len(args.Positional), len(parameters))]
+		return macro.Call(s, args)
+	})
+}
+
+// hasAdapterForm reports whether a package implements a macro for some one adapter.
+func (m *macroSet) hasAdapterForm(home, macro string) bool {
+	for adapter := range adapters {
+		if m.packages[home][adapter+"__"+macro] != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // adapterFor gives the adapter to dispatch a macro to. Where that is not known and the project

@@ -46,9 +46,21 @@ func (a *analysis) allowForKept(b *build, text resolve.Text) {
 	for i := range b.result.Diagnostics {
 		d := &b.result.Diagnostics[i]
 		stays := func(other lineage.Diagnostic) bool { return other.Code == d.Code && other.Place == d.Place }
-		if d.Code == lineage.CodeUnknownColumn && d.Severity == lineage.Error && d.Hint == "" && !slices.ContainsFunc(wider.Diagnostics, stays) {
-			d.Severity, d.FailsAfresh, d.Cause = lineage.Warning, true, "a column can only be left from an earlier query of a table that dbt keeps"
-			d.Hint = "a table that dbt never builds anew, such as a snapshot's, may still have it; a build from scratch fails here"
+		if !slices.ContainsFunc(wider.Diagnostics, stays) {
+			d.AllowForKept()
+		}
+	}
+}
+
+// noteKeptColumns marks the columns that a test names and that only a kept table can have.
+func (a *analysis) noteKeptColumns() {
+	for i, tested := range a.out.Resource.Test.Columns {
+		if a.tableOf(tested.Node).Kept && a.spellingOf(tested.Node, tested.Name) == "" {
+			test := *a.out.Resource.Test
+			test.Columns = slices.Clone(test.Columns)
+			test.Columns[i].MayBeKept = true
+			a.out.Resource = new(*a.out.Resource)
+			a.out.Resource.Test = &test
 		}
 	}
 }

@@ -25,6 +25,7 @@ func (a *analysis) analyseGenericTest() {
 	if where := a.node.Config.Get("where"); where != nil && !a.env.Overrides("get_where_subquery") {
 		a.readTarget(r, a.node.PieceOf("where", where))
 	}
+	a.noteKeptColumns()
 	var reads []lineage.Read
 	for _, tested := range a.out.Resource.Test.Columns {
 		name := a.spellingOf(tested.Node, tested.Name)
@@ -126,7 +127,7 @@ func (a *analysis) readTestSQL(r reader) bool {
 	a.addAside("SQL", "", meaningOf(&result.Derivation))
 	a.reportTestErrors(r, result)
 	if !listed && len(rendering.Queries) == 0 {
-		a.dropLabels(rendering.Text, result)
+		a.dropLabels(result)
 	}
 	return true
 }
@@ -158,11 +159,11 @@ func (a *analysis) reportTestErrors(r reader, result *resolve.Result) {
 	}
 }
 
-// dropLabels forgets the names that a test seemed to give as columns, if they are none and its SQL has them as something else.
-func (a *analysis) dropLabels(sql string, result *resolve.Result) {
+// dropLabels forgets the names that a test seemed to give as columns, if they are none and its SQL gets by without them.
+func (a *analysis) dropLabels(result *resolve.Result) {
 	test := *a.node.Resource.Test
 	test.Columns = slices.DeleteFunc(slices.Clone(test.Columns), func(c lineage.TestedColumn) bool {
-		return a.spellingOf(c.Node, c.Name) == "" && occurrences(sql, c.Name) != nil && !a.tableOf(c.Node).Open &&
+		return a.spellingOf(c.Node, c.Name) == "" && !a.tableOf(c.Node).Open &&
 			!slices.ContainsFunc(errorsIn(result.Diagnostics), func(d lineage.Diagnostic) bool { return strings.EqualFold(d.Subject, c.Name) })
 	})
 	if len(test.Columns) < len(a.node.Resource.Test.Columns) {

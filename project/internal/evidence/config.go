@@ -25,16 +25,18 @@ var ownConfig = map[string]string{
 	"oracle":     "table_compression_clause",
 }
 
-// owners gives the adapter that has each word of ownConfig.
-var owners = func() map[string]string {
+var owners = ownersOf(ownConfig)
+
+// ownersOf gives the adapter that has each of the words.
+func ownersOf(lists map[string]string) map[string]string {
 	owners := map[string]string{}
-	for adapter, words := range ownConfig {
+	for adapter, words := range lists {
 		for word := range strings.FieldsSeq(words) {
 			owners[word] = adapter
 		}
 	}
 	return owners
-}()
+}
 
 // portable stands among the words of a project that asks which adapter it runs on. Its config is then for several.
 const portable = "target.type"
@@ -53,7 +55,7 @@ func WordsInModel(text string) []string {
 	}
 	_, call, _ := strings.Cut(text, "config(")
 	call, _, _ = strings.Cut(call, "}}")
-	return wordsIn(call)
+	return append(wordsIn(call), callsIn(text)...)
 }
 
 func wordsIn(config string) (words []string) {
@@ -89,15 +91,19 @@ func wordsInFolder(entry template.Value) (words []string) {
 	return words
 }
 
-// inConfig gives a clue for each adapter whose config the project has.
-func (p Project) inConfig() (clues []clue) {
+// inModels gives a clue for each adapter whose config the project has, and for each whose functions its models call.
+func (p Project) inModels() (config, calls []clue) {
 	if strings.Contains(p.Settings, portable) {
-		return nil
+		return nil, nil
 	}
 	note := func(words []string, file string) {
 		for _, word := range words {
-			if !slices.ContainsFunc(clues, func(c clue) bool { return c.adapters[0] == owners[word] }) {
-				clues = append(clues, clue{withHeirs(owners[word]), word + " in " + file})
+			clues, owner := &config, owners[word]
+			if owner == "" {
+				clues, owner = &calls, functionOwners[word]
+			}
+			if !slices.ContainsFunc(*clues, func(c clue) bool { return c.adapters[0] == owner }) {
+				*clues = append(*clues, clue{withHeirs(owner), word + " in " + file})
 			}
 		}
 	}
@@ -111,9 +117,9 @@ func (p Project) inConfig() (clues []clue) {
 		text, _ := p.Files.Read(disk)
 		words := WordsInModel(text)
 		if slices.Contains(words, portable) {
-			return nil
+			return nil, nil
 		}
 		note(words, p.shown(disk))
 	}
-	return clues
+	return config, calls
 }

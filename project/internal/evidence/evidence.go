@@ -53,11 +53,13 @@ func Find(p Project) Finding {
 	if found := agreed.finding(); found.Adapter != "" || agreed.isContradicted() {
 		return found
 	}
-	for _, c := range p.inConfig() {
-		agreed.add(c)
+	config, calls := p.inModels()
+	agreed.add(config...)
+	if agreed.finding().Adapter == "" {
+		agreed.add(calls...)
 	}
 	found := agreed.finding()
-	// Config outlives a move to another warehouse, as adapters pass over what they do not know.
+	// Config outlives a move to another warehouse, as adapters pass over what they do not know, and a function may be the user's.
 	found.Roughly = found.Adapter != ""
 	return found
 }
@@ -65,7 +67,13 @@ func Find(p Project) Finding {
 // agreement is the adapters that every clue so far allows, and the clues that narrowed them.
 type agreement struct{ adapters, grounds []string }
 
-func (a *agreement) add(c clue) {
+func (a *agreement) add(clues ...clue) {
+	for _, c := range clues {
+		a.narrow(c)
+	}
+}
+
+func (a *agreement) narrow(c clue) {
 	if len(c.adapters) == 0 {
 		return
 	}

@@ -62,7 +62,19 @@ func TestFind(t *testing.T) {
 		"the user's own keys":    {files: map[string]string{"dbt/models/a.sql": "{{ config(meta={'table_type': 'fact'}, granularity='day') }}"}},
 		"the user's own, nested": {files: map[string]string{"dbt/dbt_project.yml": "models:\n  +meta:\n    file_format: csv\n  transient:\n    +tags: a\n"}},
 		"config of two adapters": {files: map[string]string{"dbt/models/a.sql": "{{ config(file_format='delta', view_security='invoker') }}"}},
-		"a portable package":     {files: map[string]string{"dbt/models/a.sql": "{{ config(file_format='delta') }}", "dbt/models/b.sql": "{% if target.type == 'x' %}{% endif %}"}},
+		"a function": {
+			map[string]string{"dbt/models/a.sql": "select 1 - SAFE_DIVIDE(a, b) -- div0(a, b)"},
+			Finding{"bigquery", "safe_divide in models/a.sql", true},
+		},
+		"functions of two adapters": {files: map[string]string{"dbt/models/a.sql": "select safe_divide(a, b), div0(a, b)"}},
+		"macros, strings and the user's functions": {
+			files: map[string]string{"dbt/models/a.sql": "select {{ safe_cast('a', 'int') }}, 'div0(a)', lib.safe_divide(a, b) /* div0(a) */"},
+		},
+		"config outranks a function": {
+			map[string]string{"dbt/models/a.sql": "{{ config(transient=true) }} select safe_divide(a, b)"},
+			Finding{"snowflake", "transient in models/a.sql", true},
+		},
+		"a portable package": {files: map[string]string{"dbt/models/a.sql": "{{ config(file_format='delta') }}", "dbt/models/b.sql": "{% if target.type == 'x' %}{% endif %}"}},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {

@@ -101,6 +101,8 @@ func (l *loader) findBlocks(state fileState) (c *content) {
 	if c.role == macroFile || c.role == snapshotFile || c.role == docsFile {
 		var errs []error
 		c.blocks, errs = template.ParseBlocks(c.Path, c.written)
+		// dbt looks for docs blocks in Markdown alone, and for nothing else there.
+		c.blocks = slices.DeleteFunc(c.blocks, func(b *template.Block) bool { return (b.Kind == "docs") != (c.role == docsFile) })
 		for _, err := range errs {
 			l.report(TemplateFailure(err, c.text.Locate))
 		}
