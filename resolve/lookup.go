@@ -371,6 +371,9 @@ func (b *binder) ambiguous(ident syntax.Ident, first, second reference) referenc
 	if first.source.open != nil || second.source.open != nil {
 		return b.oneOf([]reference{first, second}, ident)
 	}
+	if b.dialectIsUnknown() && b.doubtUnderUsing(ident, first, second) {
+		return first
+	}
 	d := b.fail(lineage.CodeAmbiguousColumn, ident.Span, ident.Text, "column %q is ambiguous: %s has two of that name", ident.Text, first.source.title())
 	if first.source != second.source {
 		d.Message = fmt.Sprintf("column %q is ambiguous: both %s and %s have it", ident.Text, first.source.title(), second.source.title())

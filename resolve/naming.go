@@ -152,6 +152,10 @@ func (b *binder) asTable(r *relation, q *syntax.Query) *relation {
 	for _, i := range duplicates {
 		// Under an open relation, either name may be one that its list has wrong.
 		if c := r.columns[i]; !b.d.NumbersDuplicates && !b.text.Counted && r.open == nil && c.Text != anonymous {
+			if first := r.columns[r.firstNamed(c.label)]; first.Text != c.Text && b.dialectIsUnknown() {
+				b.raise(dialectDoubt(namingItem(q, c.Text), "%q and %q are taken for one name, but some dialects tell them apart", first.Text, c.Text))
+				continue
+			}
 			d := b.fail(lineage.CodeDuplicateColumn, namingItem(q, c.Text), c.Text, "the result has two columns named %q", c.Text)
 			d.Hint = "give one of them another name"
 		}

@@ -61,6 +61,17 @@ func (b *binder) bracketedName(e *syntax.Array, u use) (value, bool) {
 	return b.name([]syntax.Ident{name}, u), true
 }
 
+// doubtUnderUsing raises a doubt, and reports true, if some dialect takes the first of two columns of one name for a USING join's sake.
+// Snowflake prefers the left side's, and DuckDB the shared column to a further table's.
+func (b *binder) doubtUnderUsing(ident syntax.Ident, first, second reference) bool {
+	if first.source == second.source || len(second.source.shadowed) == 0 && !first.source.isShadowed(first.label) {
+		return false
+	}
+	b.raise(dialectDoubt(ident.Span, "both %s and %s have %q; it is taken from the first, but most dialects call it ambiguous",
+		first.source.title(), second.source.title(), ident.Text))
+	return true
+}
+
 var plainName = regexp.MustCompile(`^[\pL_][\pL\pN_$ ]*$`)
 
 // unaliasedColumn finds a column that is named by its expression's text, under the name that some dialect would give it.
