@@ -1,7 +1,9 @@
 package resolve
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"headwater/lineage"
 	"headwater/lineage/datatype"
@@ -19,6 +21,8 @@ type cte struct {
 	// result is nil until the body, or its first branch, is bound.
 	result  *relation
 	started bool
+	// namesake is an earlier one of the clause with the same name, where the dialect allows that.
+	namesake *cte
 	// users are the CTEs that name this one; nil stands for anything else.
 	users []*cte
 	// reported is the range of the binder's diagnostics that its body raised.
@@ -55,8 +59,30 @@ func (b *binder) with(w *syntax.With, outer *scope) (*scope, []*cte) {
 		c.reported[1] = len(b.diagnostics)
 		b.defineRelation(c.referent, c.syntax.Name.Span, c.body().Range(), c.result)
 		s.ctes[c.name.Lower] = c
+		if c.namesake != nil {
+			b.doubtRepeated(c)
+		}
 	}
 	return s, ctes
+}
+
+// doubtRepeated makes a guess of a CTE that repeats a name. ClickHouse takes the later one, but Snowflake does not say which.
+func (b *binder) doubtRepeated(c *cte) {
+	spelt := func(c *cte) []string { return strings.Fields(b.written(c.body().Range())) }
+	if b.d.Name == "clickhouse" || c.result == nil || slices.Equal(spelt(c), spelt(c.namesake)) {
+		return
+	}
+	name := c.syntax.Name
+	unsure := &vertex{doubt: &doubt{name.Span, lineage.CodeDuplicateCTE, fmt.Sprintf("two CTEs are named %q, and the later one is taken", name.Text)}}
+	either := *c.result
+	either.rows = &vertex{}
+	either.rows.link(c.result.rows, asIdentity)
+	either.rows.link(unsure, asFilter)
+	if either.open == nil {
+		either.open = unknownRelation().open
+		either.open.table = name.Text
+	}
+	c.result = &either
 }
 
 func (c *cte) body() syntax.Node {
@@ -68,7 +94,11 @@ func (c *cte) body() syntax.Node {
 
 func (b *binder) needNewName(c *cte, named map[string]*cte) {
 	name := c.syntax.Name
-	if earlier := named[c.name.Lower]; earlier != nil && earlier.name.Matches(c.name) && !b.d.RepeatsCTEs && !name.Placeholder {
+	switch earlier := named[c.name.Lower]; {
+	case earlier == nil || !earlier.name.Matches(c.name) || name.Placeholder:
+	case b.d.RepeatsCTEs:
+		c.namesake = earlier
+	default:
 		b.fail(lineage.CodeDuplicateCTE, name.Span, name.Text, "this WITH clause already has a CTE named %q", name.Text)
 	}
 	named[c.name.Lower] = c
