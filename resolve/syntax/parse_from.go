@@ -258,6 +258,13 @@ func (p *parser) functionTable(start int32, name TableName) TableExpr {
 		p.skip()
 		return p.tableFunc(start, p.plainCall(start, function))
 	}
+	if function == "dynamic_table_refresh_boundary" {
+		// It bears only on when Snowflake refreshes the reader.
+		p.expect("(")
+		table := p.tableName()
+		p.expect(")")
+		return p.table(start, table)
+	}
 	if function != "json_table" && function != "xmltable" {
 		return p.queryFunction(start, name)
 	}
