@@ -31,11 +31,16 @@ type parsedOnce struct {
 	err      *Error
 }
 
-// ParseBlocks finds the blocks of a file and, as dbt does, ignores what lies
+// ParseBlocks finds the blocks of a SQL file and, as dbt does, ignores what lies
 // between them. Each error is an *Error for a block whose end cannot be found;
 // the other blocks are still returned.
-func ParseBlocks(path, source string) ([]*Block, []error) {
-	found, faults := syntax.FindBlocks(source)
+func ParseBlocks(path, source string) ([]*Block, []error) { return parseBlocks(path, source, false) }
+
+// ParseDocs is ParseBlocks for the docs blocks of a Markdown file.
+func ParseDocs(path, source string) ([]*Block, []error) { return parseBlocks(path, source, true) }
+
+func parseBlocks(path, source string, inDocs bool) ([]*Block, []error) {
+	found, faults := syntax.FindBlocks(source, inDocs)
 	blocks := make([]*Block, len(found))
 	for i, b := range found {
 		blocks[i] = &Block{

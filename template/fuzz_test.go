@@ -33,10 +33,11 @@ func FuzzParse(f *testing.F) {
 		_, err := Parse("f", source)
 		checkError(t, err, source)
 		blocks, errs := ParseBlocks("f", source)
-		for _, err := range errs {
+		docs, docsErrs := ParseDocs("f", source)
+		for _, err := range append(errs, docsErrs...) {
 			checkError(t, err, source)
 		}
-		for _, b := range blocks {
+		for _, b := range append(blocks, docs...) {
 			if b.Start >= b.BodyStart || b.BodyStart > b.BodyEnd || b.BodyEnd >= b.End || b.End > len(source) {
 				t.Fatalf("block %s has the offsets %d %d %d %d", b.Name, b.Start, b.BodyStart, b.BodyEnd, b.End)
 			}

@@ -55,13 +55,16 @@ func TestBlocks(t *testing.T) {
 	for _, b := range blocks {
 		listed = append(listed, b.Kind+" "+b.Name)
 	}
-	if got := strings.Join(listed, ", "); got != "macro broken, macro good, test positive, materialization copy, snapshot orders, docs page" {
+	if got := strings.Join(listed, ", "); got != "macro broken, macro good, test positive, materialization copy, snapshot orders" {
 		t.Fatalf("got %s", got)
 	}
 	if len(errs) != 1 {
 		t.Fatalf("got the errors %v", errs)
 	}
 	wantError(t, errs[0], "never closed by {% endmacro %}")
+	if docs, errs := ParseDocs("page.md", source); len(docs) != 1 || docs[0].Name != "page" || len(errs) != 0 {
+		t.Errorf("got the docs %v, and the errors %v", docs, errs)
+	}
 
 	_, err := Call(blocks[0].Macro(nil), Args{}, Options{})
 	wantError(t, err, "string is never closed (in macro broken)")

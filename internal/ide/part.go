@@ -34,8 +34,8 @@ func newPart(v *View, snapshot *project.Snapshot, move lineage.Move) *part {
 	p.docs = sync.OnceValue(func() (docs []*template.Block) {
 		for file, text := range p.Graph.Files {
 			if strings.EqualFold(path.Ext(file), ".md") {
-				blocks, _ := template.ParseBlocks(file, text)
-				docs = append(docs, slices.DeleteFunc(blocks, func(b *template.Block) bool { return b.Kind != "docs" })...)
+				blocks, _ := template.ParseDocs(file, text)
+				docs = append(docs, blocks...)
 			}
 		}
 		slices.SortStableFunc(docs, func(a, b *template.Block) int { return strings.Compare(a.Path, b.Path) })

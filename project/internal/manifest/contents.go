@@ -100,9 +100,11 @@ func (l *loader) findBlocks(state fileState) (c *content) {
 	}
 	if c.role == macroFile || c.role == snapshotFile || c.role == docsFile {
 		var errs []error
-		c.blocks, errs = template.ParseBlocks(c.Path, c.written)
-		// dbt looks for docs blocks in Markdown alone, and for nothing else there.
-		c.blocks = slices.DeleteFunc(c.blocks, func(b *template.Block) bool { return (b.Kind == "docs") != (c.role == docsFile) })
+		parse := template.ParseBlocks
+		if c.role == docsFile {
+			parse = template.ParseDocs
+		}
+		c.blocks, errs = parse(c.Path, c.written)
 		for _, err := range errs {
 			l.report(TemplateFailure(err, c.text.Locate))
 		}

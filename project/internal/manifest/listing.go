@@ -127,6 +127,9 @@ func roleOf(file files.File, relative string, roles map[string]role) role {
 	switch {
 	case roles[".sql"] == testFile && strings.HasPrefix(relative, "fixtures/") && (ok || file.Ext() == ".csv"):
 		return fixtureFile
+	case roles == nil && everywhere[file.Ext()] != docsFile:
+		// A folder of docs holds no properties.
+		return noRole
 	case !ok:
 		return everywhere[file.Ext()]
 	case found == testFile && strings.HasPrefix(relative, "generic/"):

@@ -20,10 +20,15 @@ func isBlockKeyword(word string) bool {
 	return false
 }
 
-// FindBlocks lists the blocks of source, ignoring whatever lies between them.
+// isBlock reports whether a tag opens a block. dbt looks for docs blocks in Markdown alone, and for no other there.
+func (f *blockFinder) isBlock(keyword string) bool {
+	return isBlockKeyword(keyword) && (keyword == "docs") == f.inDocs
+}
+
+// FindBlocks lists the docs blocks of source, or else all others, ignoring whatever lies between them.
 // An error is a block that could not be delimited.
-func FindBlocks(source string) ([]Block, []*Error) {
-	f := blockFinder{source: source}
+func FindBlocks(source string, inDocs bool) ([]Block, []*Error) {
+	f := blockFinder{source: source, inDocs: inDocs}
 	for from := 0; from < len(source); {
 		if f.faults > maxFaults {
 			return f.blocks, append(f.errors, errorAt(from, "too many unclosed tags; the rest of the file is skipped"))
@@ -33,10 +38,10 @@ func FindBlocks(source string) ([]Block, []*Error) {
 		case err != nil:
 			f.faults++
 			from = t.start + 2
-			if isBlockKeyword(keyword) || t.kind == commentTag {
+			if f.isBlock(keyword) || t.kind == commentTag {
 				f.errors = append(f.errors, err)
 			}
-		case isBlockKeyword(keyword):
+		case f.isBlock(keyword):
 			from = f.block(t, keyword)
 		default:
 			from = t.end
@@ -47,6 +52,7 @@ func FindBlocks(source string) ([]Block, []*Error) {
 
 type blockFinder struct {
 	source string
+	inDocs bool
 	blocks []Block
 	errors []*Error
 	faults int
@@ -92,7 +98,7 @@ func (f *blockFinder) block(opening tag, keyword string) int {
 func (f *blockFinder) closingTag(from int, want string) (tag, bool) {
 	for {
 		t, keyword, err := f.next(from)
-		if err != nil || t.kind == noTag || isBlockKeyword(keyword) {
+		if err != nil || t.kind == noTag || f.isBlock(keyword) {
 			return t, false
 		}
 		if keyword == want {
