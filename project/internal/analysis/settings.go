@@ -64,8 +64,8 @@ func (a *analysis) readSettings() {
 	}
 	for _, written := range n.Written {
 		switch written.Key {
-		case "constraints":
-			a.readExpressions(a.setting("a constraint", n.Resource.Contract && (built == "table" || built == "incremental")), a.table, written.Piece)
+		case manifest.ConstraintKey:
+			a.readExpressions(a.setting(written.Key, n.Resource.Contract && (built == "table" || built == "incremental")), a.table, written.Piece)
 		case "loaded_at_field":
 			a.readExpressions(a.setting(written.Key, false), a.table, written.Piece)
 		}

@@ -255,6 +255,9 @@ func plainConfig(config *template.Dict) map[string]any {
 	return dbt.Plain(config).(map[string]any)
 }
 
+// ConstraintKey is that of a constraint's columns and expression among a node's Written. No setting has it.
+const ConstraintKey = "a constraint"
+
 // addConstraints takes keys from the constraints of a model or a column. As in dbt, a foreign key makes a parent.
 func (l *loader) addConstraints(n *Node, e *entry, column string) {
 	for _, item := range asList(e.Get("constraints")) {
@@ -274,7 +277,7 @@ func (l *loader) addConstraints(n *Node, e *entry, column string) {
 			// The expression of any other type is a clause.
 			if key == "columns" && column == "" || key == "expression" && constraint.Get("type") == "check" {
 				for _, p := range e.in.properties.pieces(constraint, key) {
-					n.Written = append(n.Written, Keyed{"constraints", p})
+					n.Written = append(n.Written, Keyed{ConstraintKey, p})
 				}
 			}
 		}
