@@ -118,6 +118,14 @@ type Reference struct {
 	shown string
 }
 
+// SpeltBy gives a reference that was read from the text of a call, which may be Private.
+func (r Reference) SpeltBy(call template.Value) Reference {
+	if private, ok := call.(*template.Private); ok {
+		r.shown = private.String()
+	}
+	return r
+}
+
 // String spells the call, as a report may show it.
 func (r Reference) String() string {
 	switch {

@@ -73,6 +73,9 @@ func (a *analysis) analyseUnitTest() {
 		a.readFixture(reader{}, f, input.ID, needed)
 	}
 	a.readExpected(model.ID)
+	if t.HasUnknownInput {
+		does.called = nil
+	}
 	a.requireInputs(model, does, given)
 }
 

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/csv"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type UnitTest struct {
 	// Incremental is what it has is_incremental give, or nil. Overrides says that it replaces another macro, or a variable.
 	Incremental template.Value
 	Overrides   bool
+	// HasUnknownInput says that Given lacks a fixture, as its input rests on an unknown.
+	HasUnknownInput bool
 	// Gist spells its rows, those in files too, and its overrides.
 	Gist  string
 	files []string
@@ -75,8 +78,14 @@ func (l *loader) defineUnitTest(n *Node, d definition) {
 	}
 	for _, given := range e.list("given") {
 		fixture, input := l.readFixture(n, given), given.piece("input")
-		if references := l.referencesIn(input.Text, n); len(references) == 1 {
-			fixture.Input = n.placed(references[0], input)
+		// dbt renders the file before it reads the call.
+		call, _ := l.env.Evaluate(input.Text, n.Package, nil)
+		if _, isUnknown := call.(dbt.Uncertain); isUnknown {
+			t.HasUnknownInput = true
+			continue
+		}
+		if references := l.referencesIn(cmp.Or(asText(call), input.Text), n); len(references) == 1 {
+			fixture.Input = n.placed(references[0].SpeltBy(call), input)
 		} else if strings.TrimSpace(input.Text) != "this" {
 			l.refuse(n, "input", given.at("input"), "a unit test's input is a ref, a source or this")
 			continue
