@@ -88,7 +88,10 @@ func (r *Rendered) judge(e evidence) verdict {
 	}
 	unparsed := slices.ContainsFunc(e.found, func(d lineage.Diagnostic) bool { return d.Code == lineage.CodeSyntax })
 	for _, p := range r.Placeholders {
-		matters := slices.Contains(e.bearing, p.Cause) || unparsed && !isInert(r.Text, p.Start)
+		// A macro's text may have several lines, and so end a comment.
+		code := lineage.Code(r.Causes[p.Cause].Code)
+		isMacro := code == lineage.CodeUnknownMacro || code == lineage.CodeMissingPackage
+		matters := slices.Contains(e.bearing, p.Cause) || unparsed && (isMacro || !isInert(r.Text, p.Start))
 		note(r.Causes[p.Cause], r.Map.Source(p.Range), matters, false)
 	}
 	// A placeholder may also come from a statement that was followed, or stand for unlisted columns.
