@@ -24,7 +24,9 @@ var functionOwners = ownersOf(ownFunctions)
 // passedOver gives the end of each kind of text whose words are not the warehouse's: tags, comments and strings.
 var passedOver = map[string]string{"{{": "}}", "{%": "%}", "{#": "#}", "--": "\n", "/*": "*/"}
 
-// callsIn gives, for each adapter, the first function of its own that a model's SQL calls.
+const colonCast = "::"
+
+// callsIn gives, for each adapter, the first function of its own that a model's SQL calls, and colonCast if it has one.
 func callsIn(text string) (calls []string) {
 	word := 0
 	for i := 0; i < len(text); i++ {
@@ -38,8 +40,10 @@ func callsIn(text string) (calls []string) {
 			if owner != "" && !slices.ContainsFunc(calls, func(other string) bool { return functionOwners[other] == owner }) {
 				calls = append(calls, name)
 			}
-		case c == '\'':
-			end = "'"
+		case c == ':' && strings.HasPrefix(text[i:], colonCast) && !slices.Contains(calls, colonCast):
+			calls = append(calls, colonCast)
+		case c == '\'' || c == '"':
+			end = text[i : i+1]
 		case c == '{' || c == '-' || c == '/':
 			end = passedOver[text[i:min(i+2, len(text))]]
 		}

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -91,19 +92,19 @@ func wordsInFolder(entry template.Value) (words []string) {
 	return words
 }
 
-// inModels gives a clue for each adapter whose config the project has, and for each whose functions its models call.
-func (p Project) inModels() (config, calls []clue) {
+// inModels gives a clue for each adapter whose config the project has, or whose functions its models call.
+func (p Project) inModels() (clues []clue) {
 	if strings.Contains(p.Settings, portable) {
-		return nil, nil
+		return nil
 	}
+	hasColonCast := false
 	note := func(words []string, file string) {
 		for _, word := range words {
-			clues, owner := &config, owners[word]
-			if owner == "" {
-				clues, owner = &calls, functionOwners[word]
-			}
-			if !slices.ContainsFunc(*clues, func(c clue) bool { return c.adapters[0] == owner }) {
-				*clues = append(*clues, clue{withHeirs(owner), word + " in " + file})
+			owner := cmp.Or(owners[word], functionOwners[word])
+			if word == colonCast {
+				hasColonCast = true
+			} else if !slices.ContainsFunc(clues, func(c clue) bool { return c.adapters[0] == owner }) {
+				clues = append(clues, clue{withHeirs(owner), word + " in " + file})
 			}
 		}
 	}
@@ -117,9 +118,13 @@ func (p Project) inModels() (config, calls []clue) {
 		text, _ := p.Files.Read(disk)
 		words := WordsInModel(text)
 		if slices.Contains(words, portable) {
-			return nil, nil
+			return nil
 		}
 		note(words, p.shown(disk))
 	}
-	return config, calls
+	if hasColonCast {
+		// BigQuery has no such cast, so its config was copied, or is left from a move.
+		clues = slices.DeleteFunc(clues, func(c clue) bool { return c.adapters[0] == "bigquery" })
+	}
+	return clues
 }

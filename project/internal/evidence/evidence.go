@@ -53,10 +53,8 @@ func Find(p Project) Finding {
 	if found := agreed.finding(); found.Adapter != "" || agreed.isContradicted() {
 		return found
 	}
-	config, calls := p.inModels()
-	agreed.add(config...)
-	if agreed.finding().Adapter == "" {
-		agreed.add(calls...)
+	for _, c := range p.inModels() {
+		agreed.add(c)
 	}
 	found := agreed.finding()
 	// Config outlives a move to another warehouse, as adapters pass over what they do not know, and a function may be the user's.
@@ -67,13 +65,7 @@ func Find(p Project) Finding {
 // agreement is the adapters that every clue so far allows, and the clues that narrowed them.
 type agreement struct{ adapters, grounds []string }
 
-func (a *agreement) add(clues ...clue) {
-	for _, c := range clues {
-		a.narrow(c)
-	}
-}
-
-func (a *agreement) narrow(c clue) {
+func (a *agreement) add(c clue) {
 	if len(c.adapters) == 0 {
 		return
 	}

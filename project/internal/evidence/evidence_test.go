@@ -70,9 +70,10 @@ func TestFind(t *testing.T) {
 		"macros, strings and the user's functions": {
 			files: map[string]string{"dbt/models/a.sql": "select {{ safe_cast('a', 'int') }}, 'div0(a)', lib.safe_divide(a, b) /* div0(a) */"},
 		},
-		"config outranks a function": {
-			map[string]string{"dbt/models/a.sql": "{{ config(transient=true) }} select safe_divide(a, b)"},
-			Finding{"snowflake", "transient in models/a.sql", true},
+		"config and a function disagree": {files: map[string]string{"dbt/models/a.sql": "{{ config(transient=true) }} select safe_divide(a, b)"}},
+		"a cast that BigQuery lacks": {
+			map[string]string{"dbt/models/a.sql": "{{ config(hours_to_expiration=1) }} select a::text", "dbt/models/b.sql": "select jsonb_agg(a)"},
+			Finding{"postgres", "jsonb_agg in models/b.sql", true},
 		},
 		"a portable package": {files: map[string]string{"dbt/models/a.sql": "{{ config(file_format='delta') }}", "dbt/models/b.sql": "{% if target.type == 'x' %}{% endif %}"}},
 	}
