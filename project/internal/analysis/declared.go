@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func (a *analysis) analyseDeclared() {
 		table = resolve.DeclareTable(n.ID, a.seedColumns(described.catalogued), false, a.project.Dialect)
 	}
 	if n.Kind == lineage.Source {
-		a.out.SameAs = ask(a, (*view).builder, equal)
+		a.findBuilder()
 	}
 	if a.out.SameAs != "" {
 		// What the project builds is newer than any catalog.
@@ -45,12 +46,38 @@ func (a *analysis) analyseDeclared() {
 	}
 }
 
-// builder gives the id of the node that builds the relation of the view's own source, if one does.
-func (v *view) builder() string {
-	if owner := v.among(v.relations.built(), v.self.Relation); owner != nil {
-		return owner.ID
+// builder is the node that builds a source's relation. Where there is none, namesake may be a model that has
+// the source's schema and name, in a database that is not known.
+type builder struct{ id, namesake string }
+
+// builder finds that of the view's own source.
+func (v *view) builder() (found builder) {
+	name := v.self.Relation
+	for _, at := range v.relations.built()[keyOf(name)] {
+		switch n := v.Manifest.Nodes[at]; {
+		case !n.Relation.Matches(name):
+		// A seed is made to stand in for a source, but models often have the names of another database's tables.
+		case n.Relation.Database == "" && name.Database != "" && n.Seed == nil:
+			found.namesake = n.ID
+		default:
+			return builder{id: n.ID}
+		}
 	}
-	return v.Manifest.PeerBuilder(v.self.Relation)
+	found.id = v.Manifest.PeerBuilder(name)
+	return found
+}
+
+// findBuilder links a source to the node that builds its relation, and warns where that cannot be told.
+func (a *analysis) findBuilder() {
+	found := ask(a, (*view).builder, equal)
+	if a.out.SameAs = found.id; found.id == "" && found.namesake != "" {
+		a.report(lineage.Diagnostic{
+			Severity: lineage.Warning, Code: lineage.CodeMissingVar, Place: a.node.Place, Subject: "target.database",
+			Message: fmt.Sprintf("%s is taken for another table than %s, whose database is not known", a.node.Label(), a.labelOf(found.namesake)),
+			Hint:    "give a profile, or --template-var target.database=NAME",
+			Cause:   "target.database is not known, so a source may be the table of a model",
+		})
+	}
 }
 
 // description is what the user has given of a node's relation, in a catalog.json and in DDL.
