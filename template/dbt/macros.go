@@ -93,7 +93,7 @@ type macroSet struct {
 	packages map[string]namespace
 	// visible gives the names that the nodes of each package can use unqualified.
 	visible map[string]func() namespace
-	// specialised are the macros that the root project implements for some one adapter, and adapters those that it so names.
+	// specialised are the macros that the project or a package implements for some one adapter, and adapters those that they so name.
 	specialised map[string]bool
 	adapters    []string
 	// materializations holds the projects' own by name, the root's first, and wrapsQueries says that it may put a SELECT around a model's.
@@ -108,10 +108,12 @@ func newMacroSet(packages []Package) *macroSet {
 		m.packages[p.Name].add(p.Macros)
 		m.visible[p.Name] = sync.OnceValue(func() namespace { return m.visibleFrom(p.Name, packages[0].Name) })
 	}
-	for name := range m.packages[packages[0].Name] {
-		prefix, macro, _ := strings.Cut(name, "__")
-		if _, isAdapter := adapters[prefix]; isAdapter || prefix == "duckdb" {
-			m.specialised[macro], m.adapters = true, append(m.adapters, prefix)
+	for _, p := range packages {
+		for name := range m.packages[p.Name] {
+			prefix, macro, _ := strings.Cut(name, "__")
+			if _, isAdapter := adapters[prefix]; isAdapter || prefix == "duckdb" {
+				m.specialised[macro], m.adapters = true, append(m.adapters, prefix)
+			}
 		}
 	}
 	m.findMaterializations(packages)
