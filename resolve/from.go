@@ -227,7 +227,9 @@ func (b *binder) join(j *syntax.Join, sel *selection) *fromTree {
 		using = b.commonNames(t, s)
 	}
 	for _, name := range using {
-		condition = condition.and(b.bindUsing(t, name, sel))
+		if condition = condition.and(b.bindUsing(t, name, sel)); j.Partitioned {
+			t.terms = t.terms[:min(1, len(t.terms))] // no equality says that a row has just one partner
+		}
 	}
 	if j.UsingAlias.Text != "" {
 		s.add(b.pseudoTable(t.sharedColumns(), j.UsingAlias))

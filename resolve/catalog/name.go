@@ -53,11 +53,11 @@ func parseStored(name []string) Name {
 	return splitName(parts)
 }
 
-var parameter = regexp.MustCompile(`^(\$\{[^}]*\}|\$\(\w+\)|&&?\w+|\{[^}]*\}|:\w+)$`)
+var parameter = regexp.MustCompile(`^(\$\{[^}]*\}|\$\(\w+\)|&&?\w+\.?|&?\{[^}]*\}|<%.*%>|:\w+)$`)
 
 // local makes a table that a parameter alone names, such as ${target}, another in each script.
 func (q Name) local(context Context) Name {
-	if context.Path != "" && q.Table.Text != "" && strings.IndexByte("$&{:", q.Table.Text[0]) >= 0 && parameter.MatchString(q.Table.Text) {
+	if context.Path != "" && q.Table.Text != "" && strings.IndexByte("$&{:<", q.Table.Text[0]) >= 0 && parameter.MatchString(q.Table.Text) {
 		q.Table.Lower, q.Table.Key = strings.ToLower(q.Table.Text)+"@"+context.Path, ""
 	}
 	return q

@@ -49,6 +49,10 @@ type Grammar struct {
 	AtOperator bool
 	// BraceParameters reads {a: b} as the parameter a of type b, and not as a struct.
 	BraceParameters bool
+	// Ampersands says whether &a is a client's variable, or else an operator and a name. By shape, only &{a} and <% a %> are.
+	Ampersands Use
+	// SQLPlus reads the commands of that client, and the conditional compilation of PL/SQL.
+	SQLPlus bool
 	// Stages reads @a/b as the location of files.
 	Stages bool
 	// FileTables reads a string in FROM as a file, and not as a table's name.
@@ -84,6 +88,10 @@ type Grammar struct {
 	GlobalJoins bool
 	// FlatSetOperators gives INTERSECT no precedence over UNION and EXCEPT.
 	FlatSetOperators bool
+	// BareIntervals reads the 30 days of d + 30 days as an interval, and not days as an alias.
+	BareIntervals bool
+	// RowsInValues makes the fields of a row that is all of a VALUES item into its columns.
+	RowsInValues bool
 	// DateParts lists, by function, where a bare word is a date part.
 	DateParts map[string][]Slot
 	// LiteralTypes, if set, are the only types that make a literal of a string
@@ -179,7 +187,7 @@ var (
 		Niladic:   wordSet("current_user session_user"),
 	}
 	trinoGrammar = Grammar{
-		DigitNames: true, PlainNumbers: true, ArrowLambdas: Always, UseSchema: true,
+		DigitNames: true, PlainNumbers: true, ArrowLambdas: Always, UseSchema: true, RowsInValues: true,
 		Niladic: wordSet(localTimes + "current_user current_role current_catalog current_schema current_path"),
 	}
 )
@@ -207,7 +215,7 @@ func GrammarOf(name string) *Grammar { return new(grammars[name]) }
 
 var grammars = map[string]Grammar{
 	Generic: {
-		Backslash: ByShape, BracketNames: ByShape, HashComments: ByShape, SlashComments: ByShape,
+		Backslash: ByShape, BracketNames: ByShape, HashComments: ByShape, SlashComments: ByShape, Ampersands: ByShape,
 		NestedComments: true, VersionComments: true, DigitNames: true, PathNames: true, FileTables: true,
 		TrailingCommas: true, EqualsAlias: ByShape, PrefixAlias: true, StringAliases: true, ColonPaths: true,
 		Slices: true, ArrowLambdas: ByShape, TypeFirstConvert: ByShape,
@@ -218,7 +226,7 @@ var grammars = map[string]Grammar{
 	},
 	"ansi": {NestedComments: true, Niladic: wordSet(standardNiladic + "user")},
 	"snowflake": {
-		Backslash: Always, SlashComments: Always, Stages: true, FileTables: true, TrailingCommas: true,
+		Backslash: Always, SlashComments: Always, Stages: true, Ampersands: Always, FileTables: true, TrailingCommas: true,
 		ColonPaths: true, ArrowLambdas: Always, BareVariables: true, IntoVariables: true, DeclareSections: true,
 		DateParts: dateParts(dateAddParts, timestampParts, snowflakeFirst, snowflakeTime, snowflakeLast),
 		Niladic:   wordSet(localTimes + "current_user"),
@@ -246,7 +254,7 @@ var grammars = map[string]Grammar{
 	"databricks": sparkGrammar,
 	"spark":      sparkGrammar,
 	"hive": {
-		DoubleQuotedStrings: true, Backslash: Always, DigitNames: true, ArrowLambdas: Always, UseSchema: true,
+		DoubleQuotedStrings: true, Backslash: Always, DigitNames: true, ArrowLambdas: Always, UseSchema: true, BareIntervals: true,
 		Niladic: wordSet("current_user"),
 	},
 	"trino":  trinoGrammar,
@@ -275,6 +283,7 @@ var grammars = map[string]Grammar{
 	},
 	"oracle": {
 		FlatSetOperators: true, OptionalSemicolons: ByShape, IntoVariables: true, DeclareSections: true, DollarsInNames: true,
+		Ampersands: Always, SQLPlus: true,
 		Niladic: wordSet("localtimestamp sysdate systimestamp user uid sessiontimezone dbtimezone"),
 	},
 }

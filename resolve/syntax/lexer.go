@@ -34,6 +34,8 @@ type lexer struct {
 	delimiter       string // set by MySQL's DELIMITER
 	statementStart  int    // index of the current statement's first token
 	statements      int    // those ended so far, without the folded ones
+	inBlock         bool   // in PL/SQL, which SQL*Plus reads up to a lone slash
+	inExecute       bool   // in SQL*Plus's EXECUTE, which ends with its line
 	run             constantRun
 }
 
@@ -254,8 +256,12 @@ func (l *lexer) scanByNext(c, next byte) {
 		l.scanQuoted(quotedToken, l.pos+1, c, l.secondReading || c == '"' && l.inHiveDDL())
 	case c == '[' && l.atBracketName():
 		l.scanQuoted(quotedToken, l.pos+1, ']', false)
+	case c == '$' && l.grammar.SQLPlus && l.skipDirective():
+	case c == '$' && l.grammar.SQLPlus && l.startsLine && l.previous() == ";" && next == ' ':
+		l.endBatch(l.lineEnd(l.pos)) // a command for the shell
 	case c == '$':
 		l.scanDollar()
+	case (c == '&' || c == '<' && next == '%' || c == '@') && l.scanVariable(c):
 	case c == '@':
 		l.scanAt()
 	case c == '#' && l.continuesTemporaryName(next):
@@ -263,9 +269,9 @@ func (l *lexer) scanByNext(c, next byte) {
 	case c == '\\':
 		l.scanClientCommand()
 	case (c == '%' || c == ':') && l.startsLine && l.previous() == ";" && isLetter(next) && l.scanMagic():
-	case (c == '.' || c == '!') && l.startsLine && l.previous() == ";" && isLetter(next):
-		l.endBatch(l.lineEnd(l.pos)) // a command of SQLite's, DuckDB's or Snowflake's shell
-	case c == '-' && l.continuesCommand():
+	case (c == '.' || c == '!') && l.startsLine && l.previous() == ";" && (isLetter(next) || l.grammar.SQLPlus):
+		l.endBatch(l.lineEnd(l.pos)) // a command of SQLite's, DuckDB's, Snowflake's or Oracle's shell
+	case c == '-' && (l.continuesCommand() || l.continuesLine()), c == '.' && l.grammar.SQLPlus && l.endsVariable(next):
 		l.pos++
 	default:
 		l.scanSymbol(c)
@@ -299,6 +305,8 @@ func (l *lexer) wordEnd(i int) int {
 		case c == '$' && l.byteAt(i+1) == '{':
 			i = l.substitutionEnd(i) - 1
 		case c == '$' && (l.byteAt(i+1) != '$' || l.grammar.DollarsInNames):
+		case (c == '&' || c == '<') && l.variableEnd(i) > 0:
+			i = l.variableEnd(i) - 1
 		case c == '@' && l.grammar.AtInNames:
 		case c == '#' && l.grammar.HashComments != dialect.Always && l.byteAt(i+1) != '>' && l.byteAt(i+1) != '-':
 		default:
@@ -306,15 +314,6 @@ func (l *lexer) wordEnd(i int) int {
 		}
 	}
 	return i
-}
-
-// substitutionEnd finds the end of the ${name} at i, which Hive and Spark replace before parsing.
-func (l *lexer) substitutionEnd(i int) int {
-	end := l.skipWhile(i+2, func(c byte) bool { return isWordByte(c) || c == ':' || c == '.' || c == '-' })
-	if l.byteAt(end) == '}' {
-		return end + 1
-	}
-	return i + 1
 }
 
 func (l *lexer) scanWord() {
@@ -362,6 +361,8 @@ func (l *lexer) scanAt() {
 		name++
 	}
 	switch c := l.byteAt(name); {
+	case c == '!' && l.grammar.SQLPlus:
+		l.pos += 2 // as in sysdate@!, the link to this very database
 	case l.grammar.AtOperator:
 		l.scanSymbol('@')
 	case len(l.tokens) == l.statementStart && l.startsLine:

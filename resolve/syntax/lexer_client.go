@@ -52,6 +52,9 @@ func (l *lexer) restOfLine(from int) string {
 
 // scanLineCommand reads a client's command whose first word starts a line and ends at end.
 func (l *lexer) scanLineCommand(end int) bool {
+	if l.grammar.SQLPlus && l.previous() == ";" && l.scanSQLPlus(end) {
+		return true
+	}
 	switch l.lower[l.pos:end] {
 	case "go":
 		if !l.grammar.GoBatches || strings.Trim(l.restOfLine(end), "0123456789; ") != "" || l.expectsName() {
@@ -163,7 +166,7 @@ func (l *lexer) scanMagic() bool {
 	return true
 }
 
-var afterLoneSlash = words("create insert update delete merge alter drop begin declare select grant commit comment")
+var afterLoneSlash = words("create insert update delete merge alter drop begin declare select with grant revoke commit rollback truncate comment")
 
 // atLoneSlash tells the slash that runs an Oracle statement from a division.
 func (l *lexer) atLoneSlash() bool {
@@ -174,5 +177,12 @@ func (l *lexer) atLoneSlash() bool {
 		return false
 	}
 	next := l.skipWhile(l.pos+1, func(c byte) bool { return c <= ' ' })
-	return next == len(l.text) || afterLoneSlash[l.lower[next:l.wordEnd(next)]]
+	for strings.HasPrefix(l.text[next:], "--") {
+		next = l.skipWhile(l.lineEnd(next), func(c byte) bool { return c <= ' ' })
+	}
+	word := l.lower[next:l.wordEnd(next)]
+	if l.grammar.SQLPlus && len(l.open) == 0 && l.pos > 0 && l.text[l.pos-1] == '\n' && (sqlPlusCommands[word] || executes[word] || inertWords[word] || l.byteAt(next) == '@') {
+		return true
+	}
+	return next == len(l.text) || afterLoneSlash[word]
 }

@@ -31,6 +31,7 @@ var longSymbols = [utf8.RuneSelf][]string{
 func (l *lexer) scanSymbol(c byte) {
 	if c == '/' && l.atLoneSlash() {
 		l.endBatch(l.pos + 1)
+		l.inBlock = false
 		return
 	}
 	size := 1

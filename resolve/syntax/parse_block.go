@@ -28,6 +28,10 @@ func (p *parser) procedural(start int32) Statement {
 	case "perform":
 		p.next()
 		return p.impliedSelect(start, p.selectItems())
+	case "pipe":
+		if p.acceptAll("pipe", "row") {
+			return p.result()
+		}
 	case "begin":
 		if p.atTransaction() {
 			p.next()
@@ -80,7 +84,7 @@ func (p *parser) skipLabel() bool {
 	switch {
 	case p.word == "<<" && p.peek(2) == ">" && p.peek(3) == ">":
 		p.advance(4)
-	case p.peek(1) == ":" && p.isName(0) && p.tok.class&^typeWord == 0:
+	case p.peek(1) == ":" && p.isName(0) && p.tok.class&^typeWord == 0 && (p.touches(1) || !p.touches(2)):
 		p.advance(2)
 	default:
 		return false
@@ -251,16 +255,16 @@ func (p *parser) forHeader(block *Block) {
 	}
 	p.acceptAny("reverse", "array")
 	switch {
+	case keyword == "forall":
+		for !p.atAny("insert", "update", "delete", "merge", "execute") {
+			p.skip()
+		}
 	case p.atQuery():
 		assign.Value, assign.Row = p.bareSubquery(), len(assign.Variables) <= 1
 	case p.word == "execute":
 		block.Body = append(block.Body, p.execute())
 		if rowsInto(block.Body[len(block.Body)-1], assign.Variables) {
 			return
-		}
-	case keyword == "forall":
-		for !p.atAny("insert", "update", "delete", "merge", "execute") {
-			p.skip()
 		}
 	case keyword == "for" && p.declared(p.word) && p.atLoopBody(p.pastCall()):
 		assign.Value, assign.Row = p.variable(), true

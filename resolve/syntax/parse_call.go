@@ -22,8 +22,8 @@ func (p *parser) call(start int32, name []Ident) *Call {
 		p.script.Skipped = append(p.script.Skipped, name[last])
 	}
 	p.arguments(call)
-	if p.word == "(" && p.touches(0) && !p.tok.holdsQuery && p.peek(1) != "+" {
-		// ClickHouse's quantile(0.5)(x): the parameters go after the arguments.
+	for p.word == "(" && (p.touches(0) || p.inRoutine && p.grammar.SQLPlus) && !p.tok.holdsQuery && p.peek(1) != "+" {
+		// ClickHouse's quantile(0.5)(x): the parameters go after the arguments. So do the first subscripts of PL/SQL's a(i)(j).
 		parameters := call.Args
 		p.arguments(call)
 		call.Args = append(call.Args, parameters...)
@@ -48,22 +48,45 @@ func isLiteral(e Expr) bool {
 func (p *parser) arguments(call *Call) {
 	outer, colonEnds := p.enter(), p.colonEnds
 	p.expect("(")
+	if p.grammar.SQLPlus {
+		p.skipModel(call)
+	}
 	p.colonEnds = false
 	var buffer [6]Arg
 	args := p.leadingKeywords(call, buffer[:0])
-	for more := p.word != ")" && !p.atAll("order", "by"); more; more = p.argumentSeparator(call) {
+	for more := p.word != ")" && (p.word != "order" && p.word != "partition" || p.peek(1) != "by"); more; more = p.argumentSeparator(call) {
 		args = append(args, p.argument(call, len(args)))
 		if p.tok.kind == wordToken {
 			args = append(args, p.callClauses(call, len(args))...)
 		}
 	}
-	if p.word == "order" {
+	if p.word == "order" || p.word == "partition" {
 		args = append(args, p.callClauses(call, len(args))...)
 	}
 	p.expect(")")
 	call.Args = p.args.List(args...)
 	p.colonEnds = colonEnds
 	p.leave(outer)
+}
+
+// miningFunctions are Oracle's that name a model, or say how to make one, before the USING that lists their data.
+var miningFunctions = words(`prediction prediction_bounds prediction_cost prediction_details prediction_probability prediction_set
+	cluster_details cluster_distance cluster_id cluster_probability cluster_set feature_compare feature_details feature_id feature_set
+	feature_value ora_dm_partition_name vector_embedding`)
+
+// skipModel passes over what such a function has before its data.
+func (p *parser) skipModel(call *Call) {
+	if !miningFunctions[call.Name] {
+		return
+	}
+	n := 0
+	for !p.peekAny(n, "using", ")") && !p.endsAt(n) {
+		n = p.pastParens(n)
+	}
+	if from := p.pos; p.peek(n) == "using" {
+		p.advance(n + 1)
+		call.modify(p.spell(from))
+	}
 }
 
 // callClauses reads the clauses that follow this many arguments, and gives the further arguments in them.
@@ -135,7 +158,7 @@ func (p *parser) argumentSeparator(call *Call) bool {
 	if p.more() || p.resumesAfterPlaceholder() {
 		return true
 	}
-	if call.Name == "openrowset" && p.accept(";") {
+	if call.Name == "openrowset" && p.accept(";") || call.Name == "feature_compare" && p.acceptAll("and", "using") {
 		return true
 	}
 	if argumentSeparators[call.Name][p.word] {
@@ -168,6 +191,9 @@ func (p *parser) atKeywordArgument(call *Call, position int) bool {
 	if position > 1 {
 		return false
 	}
+	if call.Name == "make_ref" {
+		return position == 0 && p.peek(1) == "," // a table's name
+	}
 	keyword := keywordArguments[call.Name]
 	return keyword.position == position && keyword.words[p.word] && p.peekAny(1, ")", ",")
 }
@@ -178,7 +204,9 @@ func (p *parser) argument(call *Call, position int) Arg {
 		call.modify(p.take())
 	}
 	next := p.peek(1)
-	if next == "=>" || next == ":=" && p.tok.kind != variableToken {
+	if next == "=>" && p.tok.kind == numberToken {
+		p.advance(2) // an index, in PL/SQL's constructor of a collection
+	} else if next == "=>" || next == ":=" && p.tok.kind != variableToken {
 		arg.Name = p.label()
 		p.next()
 	}
@@ -204,7 +232,7 @@ func (p *parser) argument(call *Call, position int) Arg {
 	}
 	if p.word == "as" {
 		p.argumentAlias(call, &arg)
-	} else if (call.Name == "struct" || call.Name == "xmlattributes" || call.Name == "xmlforest") && p.atBareAlias() {
+	} else if (call.Name == "struct" || call.Name == "xmlattributes" || call.Name == "xmlforest" || p.grammar.SQLPlus && miningFunctions[call.Name]) && p.atBareAlias() {
 		arg.Name = p.takeIdent()
 	}
 	return arg
@@ -223,6 +251,13 @@ func (p *parser) argumentExpr(call *Call) Expr {
 		}
 	case "openrowset":
 		p.accept("bulk")
+	case "feature_compare":
+		return p.exprAbove(andLevel)
+	case "json_transform":
+		// An operation's path is a constant, and only the value after it is data.
+		if p.tok.kind == wordToken && p.peekToken(1).kind == stringToken {
+			call.modify(p.take())
+		}
 	}
 	return p.expr()
 }
@@ -342,7 +377,7 @@ const GroupsWithin = "group by"
 
 var documentWords = words(`null absent on empty error array object with without conditional unconditional wrapper keep
 	omit quotes scalar string unique keys format json jsonb encoding utf8 utf16 utf32 true false unknown strict pretty
-	ascii ref by preserve strip whitespace wellformed indent no content`)
+	ignore missing existing mismatch replace create remove truncate ordered ascii ref by preserve strip whitespace wellformed indent no content`)
 
 // callSuffixes reads the clauses after a call's parentheses.
 func (p *parser) callSuffixes(start int32, call *Call) {

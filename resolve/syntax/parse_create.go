@@ -41,10 +41,15 @@ func (p *parser) createTable(start int32, create *Create) Statement {
 // it. After a list of columns it may as well be a next statement.
 func (p *parser) atCreateQuery(create *Create) bool {
 	optional := p.grammar.OptionalSemicolons
-	if create.Columns != nil && (optional == dialect.Always || optional == dialect.ByShape && p.tok.startsLine) {
+	if create.Columns != nil && (optional == dialect.Always || optional == dialect.ByShape && p.tok.startsLine && !p.atMySQLQuery(create)) {
 		return false
 	}
 	return p.word == "select" || p.atParenQuery() || p.word == "with" && p.startsCTE(p.tokens[p.pos+1:])
+}
+
+// atMySQLQuery reports whether the statement so far is not T-SQL's, where a SELECT on a new line would be the next one.
+func (p *parser) atMySQLQuery(create *Create) bool {
+	return p.word == "(" || p.peek(-2) == "=" || create.Temporary && !isTemporaryName(create.Name)
 }
 
 // createClause reads one clause, and passes over any option, of which each dialect has dozens.
@@ -56,6 +61,8 @@ func (p *parser) createClause(create *Create) {
 		p.createAs(create)
 	case p.atCreateQuery(create):
 		create.Query = p.query()
+	case p.word == "(" && p.peekAny(1, "partition", "subpartition") && p.isName(2) && !p.peekIs(2, typeWord):
+		p.skip()
 	case p.word == "(" && afterName:
 		p.tableElements(create)
 	case p.accept("like"):
@@ -65,9 +72,14 @@ func (p *parser) createClause(create *Create) {
 		p.skipStatement()
 	case p.acceptAll("partitioned", "by"), p.acceptAll("with", "partition", "columns"):
 		p.partitionColumns(create)
-	case p.atAny("stored", "execute", "null", "defined") && p.peek(1) == "as", p.word == "=" && p.peek(1) != "(":
+	case p.atAny("stored", "store", "execute", "null", "defined") && p.peek(1) == "as", p.word == "=" && p.peek(1) != "(":
+		if p.next(); p.word != "?" {
+			p.skip()
+		}
+	case p.word == "?" && p.peekToken(1).kind == wordToken, p.atSubstitution():
+		// A template's mark has no arguments, so the columns may follow.
+		p.accept("?")
 		p.next()
-		p.skip()
 	case p.acceptAll("refresh", "using"):
 		create.Unfollowed = "REFRESH USING"
 		p.skip()

@@ -23,6 +23,11 @@ var (
 		c cent cents dec decs mil mils`)
 )
 
+// atBareUnit reports whether a unit comes next that makes an interval of the constant before it, with no INTERVAL.
+func (p *parser) atBareUnit(amount Expr) bool {
+	return p.tok.kind == wordToken && isLiteral(amount) && intervalUnits[p.word]
+}
+
 // intervalLookahead bounds the search for the unit after an interval's amount.
 const intervalLookahead = 64
 

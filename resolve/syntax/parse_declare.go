@@ -51,7 +51,7 @@ func (p *parser) continuesSection(n int) bool {
 	if !p.isName(n) || sectionEnds[word] {
 		return false
 	}
-	if p.grammar.DeclareSections && p.inRoutine || p.peekIs(n+1, typeWord) {
+	if p.grammar.DeclareSections && (p.inRoutine || p.grammar.IntoVariables) || p.peekIs(n+1, typeWord) || word == "pragma" && p.peek(n+2) == "(" {
 		return true
 	}
 	return !p.peekIs(n, statementWord|clauseWord) && !inertWords[word] && !otherStatementWords[word] && p.peek(n+1) != ":"

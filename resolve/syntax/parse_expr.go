@@ -299,6 +299,9 @@ func (p *parser) quantified(start int32, name string, left Expr, level precedenc
 	}
 	rightStart := p.start()
 	right := p.exprAbove(level)
+	if p.grammar.BareIntervals && (name == "+" || name == "-") && p.atBareUnit(right) {
+		right = p.op(rightStart, "interval", right, p.intervalUnit())
+	}
 	// In a = b LIKE c, the word binds more tightly than the sign.
 	if level == compareLevel && name[0] < 'a' && p.operatorLevel() == compareLevel && (negatable[p.word] || p.word == "not" && p.peek(1) != "null") {
 		right = p.predicate(rightStart, right)
@@ -358,9 +361,9 @@ func (p *parser) is(start int32, left Expr) Expr {
 	switch {
 	case p.word == "null" && !not:
 		p.next()
-		return p.op(start, "is null", left)
+		return p.castIfAny(start, p.op(start, "is null", left))
 	case p.accept("null"):
-		return p.op(start, "is not null", left)
+		return p.castIfAny(start, p.op(start, "is not null", left))
 	case p.accept("distinct"):
 		p.expect("from")
 	case p.accept("of"):

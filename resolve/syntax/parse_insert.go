@@ -15,6 +15,9 @@ func (p *parser) insert(start int32, with *With) Statement {
 	if p.accept("into"); p.word == "table" && !p.peekAny(1, "(", ".", "select") {
 		p.next()
 	}
+	if p.word == "once" && p.inRoutine && p.isName(1) && !p.peekAny(1, "by", "values") {
+		p.next() // in a flow of Databricks's
+	}
 	insert := &Insert{With: with}
 	if p.atParenQuery() {
 		var target *Table
@@ -222,10 +225,14 @@ func (p *parser) applyChanges() Statement {
 	if p.atTablePrefix() {
 		p.next()
 	}
-	parenthesised := p.accept("(")
-	insert.Query = p.wholeTable()
-	if parenthesised {
+	switch {
+	case p.atParenQuery():
+		insert.Query = StarQuery(&Derived{Query: p.parenQuery(), Span: p.span(start)})
+	case p.accept("("):
+		insert.Query = p.wholeTable()
 		p.expect(")")
+	default:
+		insert.Query = p.wholeTable()
 	}
 	s := insert.Query.Body.(*Select)
 	for !p.atEnd() {

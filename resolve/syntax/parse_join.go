@@ -27,6 +27,9 @@ func (p *parser) joins(left TableExpr) TableExpr {
 			left = p.lateralView(left)
 		case p.startsJoin(0):
 			left = p.join(left)
+		case p.atAll("partition", "by", "(") && p.startsJoin(p.pastParens(2)):
+			keys := p.joinPartitions()
+			left = withPartitions(p.join(left), keys)
 		case p.atTableOperator():
 			left = p.tableOperator(left)
 		default:
@@ -117,12 +120,39 @@ func (p *parser) join(left TableExpr) TableExpr {
 	if derived, ok := join.Right.(*Derived); ok && apply {
 		derived.Lateral = true
 	}
+	keys := p.joinPartitions()
 	p.joinCondition(join)
 	join.Span = p.span(start)
+	withPartitions(join, keys)
 	if apply || join.Natural || join.Kind == CrossJoin || join.On != nil || join.Using != nil || !p.startsJoin(0) {
 		return join
 	}
 	return p.nestedJoin(join)
+}
+
+// joinPartitions reads the keys of Oracle's partitioned outer join, which is made once for each of their values.
+func (p *parser) joinPartitions() Expr {
+	start := p.start()
+	if p.word != "partition" || !p.atAll("partition", "by", "(") || !p.startsJoin(p.pastParens(2)) && !p.peekAny(p.pastParens(2), "on", "using") {
+		return nil
+	}
+	p.advance(2)
+	return &Tuple{Items: parenList(p, p.expr), Span: p.span(start)}
+}
+
+// withPartitions has such keys decide a join's rows, as its condition does.
+func withPartitions(e TableExpr, keys Expr) TableExpr {
+	join, ok := e.(*Join)
+	if !ok || keys == nil {
+		return e
+	}
+	var repeats Expr = &Op{Span: keys.Range(), Name: "is not null", Args: []Expr{keys}}
+	if join.On != nil {
+		// Under OR, no equality says that a row has just one partner.
+		repeats = &Op{Span: join.On.Range(), Name: "or", Args: []Expr{join.On, repeats}}
+	}
+	join.On, join.Partitioned = repeats, true
+	return e
 }
 
 // nestedJoin reads on from a join that has no condition yet. In "a JOIN b JOIN

@@ -24,6 +24,8 @@ func (p *parser) takeIdent() Ident {
 	case stringToken:
 		id.Text, _ = p.stringContent(p.tok)
 		id.Quoted = true
+	case variableToken:
+		id.Text = strings.ReplaceAll(id.Text, " ", "") // inside <% %> or &{ }
 	}
 	if id.Quoted || p.tok.kind == variableToken {
 		id.Placeholder = HasPlaceholder(id.Text)
@@ -57,11 +59,6 @@ func (p *parser) label() Ident {
 		return p.takeIdent()
 	}
 	return p.ident()
-}
-
-// atSubstitution reports whether a client's ${name} or $(name) comes next.
-func (p *parser) atSubstitution() bool {
-	return strings.HasPrefix(p.word, "${") || strings.HasPrefix(p.word, "$(")
 }
 
 // bracketIdent reads a [name] that looked like an array until a name was needed.

@@ -11,7 +11,7 @@ var objectKinds = words(`table view index procedure proc function macro trigger 
 	routine library directory profile context link cluster assembly certificate key queue service contract scheme source
 	audit specification application streamlit notebook reservation assignment capacity variable organization project
 	bi_capacity quota collection datashare authorization pool repository listing object instance group endpoint filegroup
-	stoplist outline dimension edition java branch flow prepare dictionaries`)
+	zonemap stoplist outline dimension edition java branch flow prepare dictionaries`)
 
 // maxModifiers bounds the tokens between CREATE and the kind of object.
 const maxModifiers = 24
@@ -23,6 +23,9 @@ func (p *parser) objectKind(create *Create) string {
 		if p.atEnd() || p.atAny("as", "select", "(") || p.pos > first+maxModifiers {
 			p.seek(first)
 			p.expected("a kind of object, such as TABLE or VIEW")
+		}
+		if p.atAll("snowflake", ".") {
+			return "instance" // of a class, such as SNOWFLAKE.ML.FORECAST
 		}
 		if p.atPlaceholder() {
 			p.skipPlaceholder()
@@ -188,6 +191,9 @@ func (p *parser) createMirror(start int32, create *Create) Statement {
 	if create.Stream = p.take() == "on"; create.Stream {
 		p.acceptAny("external", "dynamic", "event")
 		p.acceptAny("table", "view")
+	}
+	if !create.Stream && len(create.Name) == 1 && strings.EqualFold(create.Name[0].Text, p.word) && p.endsAt(1) {
+		return p.inert(start) // a public name for what its maker knows by that name already
 	}
 	create.Query = p.wholeTable()
 	p.skipStatement()

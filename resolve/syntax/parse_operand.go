@@ -106,6 +106,12 @@ func (p *parser) symbolOperand() Expr {
 	switch p.word {
 	case "(":
 		return p.parenthesised()
+	case ".":
+		// T-SQL lets the database of a function be left out before its dot.
+		if p.isName(1) && p.peek(2) == "." && p.peek(4) == "(" {
+			p.next()
+			return p.nameOrCall()
+		}
 	case "*":
 		if p.peek(1) == "columns" && p.peek(2) == "(" {
 			p.next()
@@ -424,6 +430,9 @@ func (p *parser) nameOrCall() Expr {
 	if p.word == "!" && p.isName(1) && p.peek(2) == "(" {
 		p.next() // Snowflake's instance!method()
 		parts = append(parts, p.takeIdent())
+	}
+	if p.tok.holdsQuery && len(parts) == 1 && p.peekAny(-1, "multiset", "cursor") {
+		return p.subquery(start, ArrayQuery)
 	}
 	if p.word == "(" && p.atArguments() {
 		return p.call(start, parts)

@@ -38,6 +38,14 @@ func (p *parser) postfix(start int32, e Expr) Expr {
 	return e
 }
 
+// castIfAny reads the casts after a test, such as x IS NULL::text, which apply to all of it.
+func (p *parser) castIfAny(start int32, e Expr) Expr {
+	for ; p.word == "::"; p.link() {
+		e = p.castSuffix(start, e)
+	}
+	return e
+}
+
 func (p *parser) castSuffix(start int32, e Expr) Expr {
 	try := p.take() == "?::"
 	if name, ok := e.(*Name); ok && p.peek(1) == "(" && staticTypes[strings.ToLower(name.Parts[0].Text)] && (p.tok.class&typeWord == 0 || p.word == "point") {

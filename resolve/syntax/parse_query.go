@@ -134,6 +134,9 @@ func (p *parser) valuesRow() []Expr {
 			}
 			row := p.listOf(p.valueOrDefault)
 			p.expect(")")
+			if fields, ok := row[0].(*Tuple); ok && len(row) == 1 && p.grammar.RowsInValues {
+				return fields.Items
+			}
 			return row
 		}
 	}

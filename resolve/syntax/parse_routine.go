@@ -186,6 +186,8 @@ func (p *parser) routineClause(routine *Routine, header *routineHeader) bool {
 		header.language = strings.ToLower(p.label().Text)
 	case p.acceptAll("execute", "as"), p.acceptAll("exec", "as"):
 		p.skip()
+	case p.acceptAll("service", "="):
+		header.language = "external"
 	case p.acceptAll("compound", "trigger"):
 		p.compoundTrigger(routine)
 		return false
@@ -308,7 +310,7 @@ func (p *parser) routineBody(routine *Routine, header *routineHeader) bool {
 	case p.atAny("language", "external"):
 		header.language = "external"
 		p.skipOptions()
-	case p.accept("nothing"):
+	case p.accept("nothing"), p.tok.kind <= endOfBatch && p.grammar.GoBatches && !isFunction:
 	case header.kind == "macro", isFunction && (p.word == "table" || p.atExpressionBody()):
 		routine.GivesTable = p.accept("table") || routine.GivesTable
 		routine.Body = append(routine.Body, p.result())

@@ -380,7 +380,7 @@ func (p *parser) targetVariable() *Variable {
 			p.label()
 		case p.word == "[":
 			p.subscript(variable.Start, variable)
-		case p.word == "(" && p.touches(0):
+		case p.word == "(" && (p.touches(0) || p.peekAny(p.pastParens(0), ".", ":=", "(")):
 			p.skip()
 		default:
 			return variable

@@ -136,6 +136,11 @@ func (p *parser) execute() Statement {
 		return &Dynamic{Span: p.span(start)}
 	case p.word == "as":
 		return p.inert(start)
+	case p.grammar.SQLPlus && (p.atAny("select", "insert", "update", "delete", "merge", "begin", "declare", "open", "for", "if") || p.atBareAssignment()):
+		// SQL*Plus puts a block around it.
+		defer func(outer bool) { p.inRoutine = outer }(p.inRoutine)
+		p.inRoutine = true
+		return p.statement()
 	}
 	name := p.tableName()
 	switch strings.ToLower(name[len(name)-1].Text) {

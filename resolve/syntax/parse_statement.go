@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"headwater/resolve/dialect"
@@ -48,11 +49,19 @@ func (p *parser) terminated(closers []string) Statement {
 	case *Block, *Routine:
 		return statement
 	}
-	if !p.atEnd() && !p.atAny(closers...) && (p.grammar.OptionalSemicolons == dialect.Never || !p.mayStartStatement()) {
+	if !p.atEnd() && !p.atAny(closers...) && (p.grammar.OptionalSemicolons == dialect.Never || !p.mayStartStatement()) && !p.afterSeparator() {
 		p.lacks("the end of the statement")
 		p.resynchronise(p.pos)
 	}
 	return statement
+}
+
+// separatorComment matches those at which tools for migrations split a file: Liquibase, Bun, Drizzle, goose, sql-migrate and Migratus.
+var separatorComment = regexp.MustCompile(`(?m)^-- ?(changeset |\w+:split|> statement-breakpoint|\+(goose|migrate) statementend|;;)`)
+
+// afterSeparator reports whether a comment has ended the statement in place of a semicolon.
+func (p *parser) afterSeparator() bool {
+	return separatorComment.MatchString(p.lower[p.peekToken(-1).end:p.tok.start])
 }
 
 func (p *parser) mayStartStatement() bool {
@@ -75,7 +84,7 @@ func (p *parser) recovering(read func() Statement) (statement Statement) {
 }
 
 func (p *parser) report(mistake *Error) {
-	mistake.Target = p.target
+	mistake.Target, mistake.NearVariable = p.target, p.nearVariable(mistake)
 	if n := len(p.script.Errors); n == 0 || p.script.Errors[n-1].Start != mistake.Start {
 		p.script.Errors = append(p.script.Errors, *mistake)
 	}
@@ -223,11 +232,12 @@ func (p *parser) inertStatement() Statement {
 // atProcedureCall reports whether PL/SQL's call of a procedure by its bare name comes next.
 func (p *parser) atProcedureCall() bool {
 	n := 1
-	for p.peek(n) == "." {
-		n += 2
-	}
-	if p.peek(n) == "(" {
-		n = p.pastParens(n)
+	for p.peekAny(n, ".", "(") {
+		if p.peek(n) == "." {
+			n += 2
+		} else {
+			n = p.pastParens(n)
+		}
 	}
 	return p.isName(0) && p.peek(n) == ";"
 }

@@ -8,6 +8,9 @@ import (
 
 func (p *parser) dataType() *Type {
 	from := p.pos
+	if p.word == "ref" && p.grammar.SQLPlus && p.isName(1) {
+		p.next()
+	}
 	typ := p.baseType()
 	for dimensions := 1; ; dimensions++ {
 		switch {

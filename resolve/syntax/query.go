@@ -231,6 +231,8 @@ type Join struct {
 	Using []Ident
 	// UsingAlias qualifies the shared columns: USING (k) AS j.
 	UsingAlias Ident
+	// Partitioned marks Oracle's outer join that is made once for each value of some keys, which On tests.
+	Partitioned bool
 }
 
 // Aliased is a parenthesised join with an alias of its own.

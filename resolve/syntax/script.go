@@ -16,6 +16,8 @@ type Error struct {
 	Target TableName
 	// Limit says that the text may be valid, and is past a limit on its size.
 	Limit bool
+	// NearVariable says that it may be valid once a client or a template has filled something in.
+	NearVariable bool
 }
 
 // Script is the statements of one text. One that cannot be read is an Error,
