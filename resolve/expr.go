@@ -159,18 +159,18 @@ func (b *binder) parameter(e *syntax.Variable, u use) value {
 		b.noteUse(syntax.Ident{Span: e.Span, Text: e.Name}, c.referent)
 		return b.read(reference{column: c}, u, e.Span)
 	}
-	if r := b.positional(e, u.scope.sources); r.column != nil {
+	if r := b.positional(e, u.scope.sources, false); r.column != nil {
 		return b.read(r, u, e.Span)
 	}
 	return result(word(strings.ToLower(e.Name)))
 }
 
 // positional finds the column that Snowflake's $1 or DuckDB's #1 stands for.
-func (b *binder) positional(e *syntax.Variable, sources []*source) reference {
+func (b *binder) positional(e *syntax.Variable, sources []*source, qualified bool) reference {
 	digits, hash := strings.CutPrefix(e.Name, "#")
 	digits, dollar := strings.CutPrefix(digits, "$")
 	n, err := strconv.Atoi(digits)
-	if err != nil || n < 1 || !hash && (!dollar || !b.d.DollarPositions || b.inRoutine) {
+	if err != nil || n < 1 || !hash && (!dollar || !b.d.DollarPositions && !qualified) {
 		return reference{}
 	}
 	for _, src := range sources {

@@ -86,7 +86,10 @@ func (b *binder) unqualified(parts []syntax.Ident, labels []label, s *scope) (re
 			return reference{in.sources[at].infer(labels[len(labels)-1], parts[0].Span), in.sources[at]}, nil
 		}
 	}
-	if b.d.DottedFields {
+	if (b.d.Packages || b.dialectIsUnknown()) && s.substituted() == nil && b.isOfPackage(parts, s) {
+		return reference{}, nil
+	}
+	if b.d.DottedFields && !b.d.Packages {
 		if r := b.bare(parts[0], s, false); r.column != nil {
 			return r, parts[1:]
 		}
@@ -96,7 +99,9 @@ func (b *binder) unqualified(parts []syntax.Ident, labels []label, s *scope) (re
 			return b.findColumn(parts[1:], s)
 		}
 	}
-	if !b.inRoutine && !b.d.HasFallback(labels[0].Lower) {
+	if hidden := s.substituted(); hidden != nil {
+		b.raise(&doubt{parts[0].Span, lineage.CodeDynamicSQL, fmt.Sprintf("nothing in FROM is named %q, unless %s brings it", parts[0].Text, hidden.title())})
+	} else if !b.inRoutine && !b.d.HasFallback(labels[0].Lower) {
 		b.fail(lineage.CodeUnknownColumn, parts[0].Span, syntax.Dotted(parts), "unknown column %s: nothing in FROM is named %q", syntax.Dotted(parts), syntax.Dotted(parts[:len(parts)-1]))
 	}
 	return reference{}, nil
@@ -110,7 +115,7 @@ func (b *binder) qualified(src *source, ident syntax.Ident) (reference, bool) {
 		return b.ambiguous(ident, reference{c, src}, reference{twin, src}), true
 	}
 	if c == nil && !ident.Quoted && strings.HasPrefix(ident.Text, "$") {
-		c = b.positional(&syntax.Variable{Span: ident.Span, Name: ident.Text}, []*source{src}).column
+		c = b.positional(&syntax.Variable{Span: ident.Span, Name: ident.Text}, []*source{src}, b.dialectIsUnknown()).column
 	}
 	if c == nil {
 		c = b.nestedGroup(src, name)
@@ -172,7 +177,7 @@ func (b *binder) bare(ident syntax.Ident, s *scope, must bool) reference {
 		}
 	}
 	// A routine has names that nothing declares, such as FOUND and SQLCODE, but not in a query over tables.
-	if must && (!b.inRoutine || len(s.sources) > 0) {
+	if must && (!b.inRoutine || len(s.sources) > 0) && !b.isBareCall(ident) {
 		b.unknownColumn(ident, "", s.visibleNames())
 	}
 	return reference{}

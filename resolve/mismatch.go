@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ import (
 	"headwater/resolve/syntax"
 	"headwater/resolve/types"
 )
+
+// parameterInString matches what a client fills in before the warehouse reads the string: ${a}, $(a), &a, <% a %>, :a, %s or {a}.
+var parameterInString = regexp.MustCompile(`\$[{(]|&[{&\w]|<%|[' ]:[A-Za-z_]|'%[s(]|\{\{? *\.?[A-Za-z_][\w.]* *\}`)
 
 // judge gives a verdict's type, and reports its fault if it has one. What names the operator, function or construct.
 func (b *binder) judge(v types.Verdict, what string, at syntax.Span, operands operandList) *datatype.Type {
@@ -37,7 +41,9 @@ func (b *binder) judge(v types.Verdict, what string, at syntax.Span, operands op
 		message = fmt.Sprintf("%s cannot mix %s and %s", what, typeName(v.Wanted), typeName(operands.typed[v.Operand].Type))
 		blamed = slices.Concat(operands.withType(v.Wanted, v.Operand), blamed)
 	case types.BadLiteral:
-		at = cmp.Or(blamed[0].span(), at)
+		if at = cmp.Or(blamed[0].span(), at); parameterInString.MatchString(b.written(at)) {
+			return v.Type
+		}
 		message, blamed = fmt.Sprintf("%s is no value of type %s", b.written(at), typeName(v.Wanted)), operands.withType(v.Wanted, len(operands.typed))
 	case types.NoCast:
 		message = fmt.Sprintf("%s cannot be cast to %s", typeName(operands.typed[0].Type), typeName(v.Wanted))

@@ -330,6 +330,13 @@ func (g *groupCheck) check(e syntax.Expr, in clause) {
 	if e == nil {
 		return
 	}
+	// FOR XML and FOR JSON make one call of the select list, which spans the other clauses too.
+	if folded, ok := e.(*syntax.Call); ok && folded.Span == g.sel.syntax.Span {
+		for _, item := range folded.Args {
+			g.check(item.Value, in)
+		}
+		return
+	}
 	mentions := g.mentionsIn(e)
 	for i, m := range mentions {
 		mentions[i].settled = m.settled || !g.isOwnColumn(m) || g.isGrouped(m.reference, m.name) || g.mayBeAlias(m, in)

@@ -20,6 +20,12 @@ func aliasOfTarget(from syntax.TableExpr, target *syntax.Table) *syntax.Table {
 	return &syntax.Table{Span: target.Span, Name: syntax.TableName{namesakes[0].Alias.Name}}
 }
 
+// qualifiesBy reports whether the statement seems to name a column by the target's own name, as Postgres does in a join of a table to itself.
+func (x *statementBinder) qualifiesBy(target *syntax.Table) bool {
+	text, name := strings.ToLower(x.written(x.statement.Syntax.Range())), strings.ToLower(x.written(target.Name[len(target.Name)-1].Span))
+	return strings.Contains(text, name+".")
+}
+
 // changed binds the tables of an UPDATE or DELETE, and gives the sources that it may change.
 func (x *statementBinder) changed(sel *selection, targets []syntax.TableExpr, from syntax.TableExpr) ([]*source, digest) {
 	// named are the targets that FROM declares: each as FROM calls it, and as it is written.
@@ -34,7 +40,7 @@ func (x *statementBinder) changed(sel *selection, targets []syntax.TableExpr, fr
 	}
 	for _, target := range targets {
 		table, ok := target.(*syntax.Table)
-		if ok && x.d.TargetMayHaveAlias {
+		if ok && (x.d.TargetMayHaveAlias || x.dialectIsUnknown() && !x.qualifiesBy(table)) {
 			table = aliasOfTarget(from, table)
 		}
 		if ok && syntax.DeclaresTarget(from, table) {

@@ -174,6 +174,8 @@ type Naming struct {
 	QualifiesAliases bool
 	// AliasKeepsName lets a table's own name qualify a column, though it has an alias.
 	AliasKeepsName bool
+	// Packages lets a.b be a function or a constant of the package a, and never a field of the column a.
+	Packages bool
 	// ParenSubscripts reads v(i) as an element of the variable v.
 	ParenSubscripts bool
 	// DatabasesHoldSchemas makes the x of USE x a database above the schemas, not a schema.
@@ -317,7 +319,7 @@ var namings = map[string]Naming{
 		Fallbacks: strings.Fields(`object_id object_value xmldata column_value sys_nc_rowinfo$ versions_startscn versions_starttime versions_endscn
 			versions_endtime versions_xid versions_operation`),
 		CTEsSeeThemselves: true,
-		DottedFields:      true, ImplicitRecursion: true, ParenSubscripts: true,
+		DottedFields:      true, ImplicitRecursion: true, ParenSubscripts: true, Packages: true,
 	},
 }
 
