@@ -195,6 +195,9 @@ func (b *binder) unknownColumn(name syntax.Ident, owner string, candidates []str
 // unknownDialect is the code of a doubt that is reported as a guess, and has a remedy of its own.
 const unknownDialect lineage.Code = "unknown dialect"
 
+// rivalledTable is another such code.
+const rivalledTable lineage.Code = "rivalled table"
+
 // doubtCauses groups the warnings that one remedy settles.
 var doubtCauses = map[lineage.Code]struct{ cause, hint string }{
 	lineage.CodeGuess: {
@@ -204,6 +207,10 @@ var doubtCauses = map[lineage.Code]struct{ cause, hint string }{
 	unknownDialect: {
 		"dialects read some text differently, and the dialect is not known",
 		"give --dialect",
+	},
+	rivalledTable: {
+		"several scripts create a table, and which of them holds here is not known",
+		"name the columns, or scan the scripts of each database apart",
 	},
 	lineage.CodeOpenRelation: {
 		"the result depends on the full list of columns of a table that is not declared",
@@ -234,7 +241,7 @@ func (b *binder) raise(d *doubt) {
 	b.raised[d], b.partial = true, true
 	warning := b.report(lineage.Warning, d.code, d.at, d.message)
 	warning.Cause, warning.Hint = doubtCauses[d.code].cause, doubtCauses[d.code].hint
-	if d.code == unknownDialect {
+	if d.code == unknownDialect || d.code == rivalledTable {
 		warning.Code = lineage.CodeGuess
 	}
 }

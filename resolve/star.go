@@ -173,12 +173,30 @@ func (b *binder) expand(star *syntax.Star, s *scope) *columnList {
 	} else {
 		b.listFields(list, star.Of, s)
 	}
+	if b.script != nil {
+		b.doubtRivalled(list, star.Span)
+	}
 	b.applyModifiers(list, star, s)
 	// The others stand in for what means a star and is not written as one.
 	if star.Of != nil || strings.HasPrefix(b.written(star.Span), "*") {
 		b.noteStar(star.Span, list)
 	}
 	return list
+}
+
+// doubtRivalled raises a doubt for each table under a star that may have other columns.
+func (b *binder) doubtRivalled(list *columnList, at syntax.Span) {
+	var last *source
+	for _, e := range list.entries {
+		if e.source == nil || e.source == last {
+			continue
+		}
+		last = e.source
+		if table, ok := last.grain.(*Table); ok && table.Rivalled != "" {
+			b.raise(&doubt{at, rivalledTable, table.Rivalled})
+			b.script.effect.Rivalled = true
+		}
+	}
 }
 
 func (b *binder) starredSource(of syntax.Expr, s *scope) *source {

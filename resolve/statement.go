@@ -59,6 +59,8 @@ type Effect struct {
 	Failed bool
 	// Skipped says that a placeholder in it was passed over, and may hide more.
 	Skipped bool
+	// Rivalled says that a star in it lists the columns of a table that may have others.
+	Rivalled bool
 	// Variables are those in force after it.
 	Variables *Variables
 	// Arguments are those of a procedure's call.

@@ -19,6 +19,8 @@ type Table struct {
 	Open    bool
 	// Kept says that a warehouse which has had the table for long may have further columns, from earlier queries.
 	Kept bool
+	// Rivalled says why its columns may be others, or in another order. It is empty if they are sure.
+	Rivalled string
 	// Keys are sets of column names that no two rows share.
 	Keys [][]string
 	// Literal says that its rows are written out in its SQL. Like a seed's, they are data, and how many there are says nothing of its grain.
@@ -78,7 +80,7 @@ func (t *Table) Equal(other *Table) bool {
 	if t == other || t == nil || other == nil {
 		return t == other
 	}
-	return t.Node == other.Node && t.Open == other.Open && t.Kept == other.Kept && t.Literal == other.Literal && t.Order == other.Order && t.Primary == other.Primary &&
+	return t.Node == other.Node && t.Open == other.Open && t.Kept == other.Kept && t.Rivalled == other.Rivalled && t.Literal == other.Literal && t.Order == other.Order && t.Primary == other.Primary &&
 		slices.EqualFunc(t.Keys, other.Keys, slices.Equal) && slices.EqualFunc(t.Columns, other.Columns, Column.equal)
 }
 

@@ -86,6 +86,10 @@ func (x *statementBinder) assignByPosition(w *write, list []syntax.Ident, skippe
 	if len(list) == 0 {
 		names = fillable(w.Table, skipped, from)
 	}
+	// Constants give no edge, whichever columns they fill.
+	if len(list) == 0 && w.Rivalled != "" && (from.open != nil || slices.ContainsFunc(from.columns, func(c *column) bool { return len(x.trace(c.v, at)) > 0 })) {
+		x.raise(&doubt{at, rivalledTable, w.Rivalled})
+	}
 	x.needAll(from.columns, at)
 	if short := len(list) == 0 && len(from.columns) < len(names); from.open == nil && len(from.columns) != len(names) && (!short || !x.d.ShortInserts) {
 		x.fail(lineage.CodeColumnCount, at, w.Title, "this gives %s for %s of %s", count(len(from.columns), "value"), count(len(names), "column"), w.Title)

@@ -93,6 +93,9 @@ func (c *Catalog) Candidates(q Name, context Context) (found iter.Seq[*Entry], u
 	return filter(c.declared[c.indexKey(q, 1)], func(e *Entry) bool { return e.Name.Table.Matches(q.Table) }), true
 }
 
+// Namesakes gives the declared tables that have the same last name, in any schema.
+func (c *Catalog) Namesakes(q Name) []*Entry { return c.declared[c.indexKey(q, 1)] }
+
 // Sole gives the one declared table that a name may mean, or nil.
 func (c *Catalog) Sole(q Name, context Context) *Entry {
 	candidates, _ := c.Candidates(q, context)

@@ -18,14 +18,42 @@ func (x *execution) create(s *syntax.Create) {
 	if s.View {
 		e.kind = lineage.View
 	}
+	if at := slices.IndexFunc(s.Columns, isSubstituted); at >= 0 {
+		x.createSubstituted(s, s.Columns[at].Name)
+		return
+	}
 	if s.Query != nil {
 		x.bind()
-	} else if !s.IfNotExists || e.creator == nil {
-		x.define(e, x.declaredTable(s), false)
+	} else if _, own := e.nearest(x.task.series); !s.IfNotExists || e.creator == nil || !own && x.task.series.isRival(e.creator) {
+		table := x.declaredTable(s)
+		x.define(e, table, false)
+		x.noteVersion(e, e.columns[:len(table.Columns)], table.Open)
 		x.bind()
 	}
-	e.addKeys(s.Keys)
+	for _, shape := range x.shapesOf(e) {
+		shape.addKeys(s.Keys)
+	}
 	x.noteKeys(e, s.Keys)
+}
+
+// isSubstituted reports whether a client's variable stands in a list of columns, for any number of them.
+func isSubstituted(def syntax.ColumnDef) bool {
+	return syntax.IsSubstitution(def.Name.Text) && (def.Type == nil || syntax.IsSubstitution(def.Type.Text))
+}
+
+func (x *execution) createSubstituted(s *syntax.Create, variable syntax.Ident) {
+	known := *s
+	if known.Columns = slices.DeleteFunc(slices.Clone(s.Columns), isSubstituted); s.Query != nil {
+		known.Columns = nil
+	}
+	x.task.statement = &known
+	x.create(&known)
+	x.task.creates.makeOpen()
+	if s.Query != nil {
+		x.task.creates.worsen(lineage.Partial)
+		d := x.report(lineage.Warning, lineage.CodeGuess, variable.Text+" names the columns, which are taken to have the query's names")
+		d.Cause, d.Hint = substitutionCause, substitutionHint
+	}
 }
 
 // createAs defines what the statement creates by the result of its query.
@@ -48,6 +76,7 @@ func (x *execution) createAs(effect *resolve.Effect) {
 		}
 		created.Columns = nil
 	}
+	x.noteVersion(e, e.columns[:len(effect.Table.Columns)], effect.Table.Open)
 	x.record(e, created, effect)
 }
 
@@ -60,8 +89,9 @@ func (x *execution) declaredTable(s *syntax.Create) *resolve.Table {
 	for _, name := range s.Like {
 		like, _ := x.lookUp(name)
 		x.noteTable(name, like.ID)
-		table.Open = table.Open || like.open
-		for _, c := range like.table().Columns {
+		model := like.versionFor(x.task.series)
+		table.Open = table.Open || model.Open || model.Rivalled != ""
+		for _, c := range model.Columns {
 			c.Determinants, c.RowNumber = nil, false
 			table.Columns = append(table.Columns, c)
 		}
@@ -134,10 +164,7 @@ func (e *entry) defaultKeyName(k syntax.Key) string {
 // of the same script said is forgotten, unless something has read the table since.
 func (x *execution) define(e *entry, table *resolve.Table, readsItself bool) {
 	s := x.task.series
-	isRival := func(other *parsedScript) bool {
-		return other != nil && other != s && !other.DeclaresOnly && !s.migratesAfter(other)
-	}
-	rival, own := isRival(e.creator), !slices.ContainsFunc(e.writers, isRival)
+	rival, own := s.isRival(e.creator), e.versions == nil && !slices.ContainsFunc(e.writers, s.isRival)
 	if !rival && own && len(e.readers) == 0 && !readsItself {
 		e.columns, e.lineage, e.parents, e.status, e.sql = nil, lineage.Derivation{}, nil, lineage.OK, nil
 	}
@@ -182,17 +209,25 @@ func identTexts(names []syntax.Ident) []string {
 }
 
 func (x *execution) alter(s *syntax.Alter) {
-	if len(s.RenameTo) == 0 && len(s.SwapWith) == 0 {
+	if len(s.SwapWith) > 0 {
+		x.swap(s)
+	} else if len(s.RenameTo) == 0 {
 		e, _ := x.lookUp(s.Table)
 		x.node = e.ID
 		x.noteTable(s.Table, e.ID)
-		x.alterColumns(e, s)
-		for _, k := range s.DropKeys {
-			e.dropKey(k)
+		for _, shape := range x.shapesOf(e) {
+			x.alterColumns(shape, s)
+			for _, k := range s.DropKeys {
+				shape.dropKey(k)
+			}
+			shape.addKeys(s.Keys)
+			shape.snapshot = nil
 		}
-		e.addKeys(s.Keys)
+		if e.versions != nil {
+			e.mergeVersions()
+		}
 		x.noteKeys(e, s.Keys)
-		if e.snapshot = nil; len(s.Add)+len(s.Drop)+len(s.Rename)+len(s.Retype) > 0 {
+		if len(s.Add)+len(s.Drop)+len(s.Rename)+len(s.Retype) > 0 {
 			x.touch(e)
 		}
 	}

@@ -19,6 +19,8 @@ type entry struct {
 	place lineage.Place
 	// definers are the statements that create or alter it, in the order of their scripts.
 	definers []*task
+	// versions are nil unless scripts that are rivals create it.
+	versions []version
 	// written says that something other than its defining query changes its rows.
 	written bool
 	// mirrors says that its rows are another table's, as a view's are.
@@ -235,7 +237,12 @@ func (e *entry) worsen(status lineage.Status) {
 	}
 }
 
-func (e *entry) makeOpen() { e.open, e.order, e.snapshot = true, resolve.Order{}, nil }
+func (e *entry) makeOpen() {
+	e.open, e.order, e.snapshot = true, resolve.Order{}, nil
+	for _, v := range e.versions {
+		v.shape.makeOpen()
+	}
+}
 
 // eachEdge visits every list of edges that the entry holds.
 func (e *entry) eachEdge(visit func([]lineage.Edge)) {

@@ -2,12 +2,9 @@ package script
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
-	"headwater/lineage"
-	"headwater/resolve"
 	"headwater/resolve/syntax"
 )
 
@@ -43,12 +40,7 @@ func padNumbers(path string) string {
 // migratesAfter reports whether two scripts are migrations, and the first is the later.
 // They are if their paths part at names that start with a number, as V2__fill.sql and 0003_rename/up.sql do.
 func (s *parsedScript) migratesAfter(other *parsedScript) bool {
-	shared := 0
-	for i := 0; i < min(len(s.Path), len(other.Path)) && s.Path[i] == other.Path[i]; i++ {
-		if s.Path[i] == '/' {
-			shared = i + 1
-		}
-	}
+	shared := sharedFolders(s.Path, other.Path)
 	return isNumbered(s.Path[shared:]) && isNumbered(other.Path[shared:]) && s.DeclaresOnly == other.DeclaresOnly && compareScripts(s, other) > 0
 }
 
@@ -59,31 +51,6 @@ func (x *execution) noteLost(e *entry, c *storedColumn) {
 		e.lost = map[string]*parsedScript{}
 	}
 	e.lost[c.Label.Lower] = x.task.series
-}
-
-// excuseLost makes a warning of a missing column that a numbered script may have used while it was there,
-// as the script that took it away is of another series. A routine runs again, and has no such excuse.
-func (x *execution) excuseLost(effect *resolve.Effect) {
-	s := x.task.series
-	if x.task.routine != nil || !isNumbered(path.Base(s.Path)) || !lineage.HasErrors(effect.Diagnostics) {
-		return
-	}
-	var tables []string
-	for _, parent := range effect.Parents {
-		tables = append(tables, parent.Node)
-	}
-	for _, w := range effect.Writes {
-		tables = append(tables, w.Node)
-	}
-	for i := range effect.Diagnostics {
-		d := &effect.Diagnostics[i]
-		for _, id := range tables {
-			if by := x.entries[id].lost[strings.ToLower(d.Subject)]; d.Code == lineage.CodeUnknownColumn && by != nil && by != s && !s.migratesAfter(by) {
-				d.Severity, d.Cause = lineage.Warning, "a numbered script names a column that another takes away, and their order is not known"
-				d.Hint = by.Path + " takes it away; this is an error if that runs first"
-			}
-		}
-	}
 }
 
 // redefines reports whether the task changes the columns of a table that something else made.
@@ -114,4 +81,34 @@ func (b *batch) catchUp(s *parsedScript) {
 		}
 		earlier.finished = true
 	}
+}
+
+// catchUpWithin runs the earlier statements of a task's own script that may use the table which it is about to change.
+func (b *batch) catchUpWithin(t *task) {
+	s := t.series
+	for s.waiting < t.number && s.tasks[s.waiting].started {
+		s.waiting++
+	}
+	names := t.changedNames()
+	for _, earlier := range s.tasks[min(s.waiting, t.number):t.number] {
+		if earlier.started {
+			continue
+		}
+		text := strings.ToLower(earlier.script.SQL[earlier.at.Start:earlier.at.End])
+		if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) }) {
+			b.run(earlier)
+		}
+	}
+}
+
+// changedNames are the last names, in lower case, of the tables that the task redefines.
+func (t *task) changedNames() []string {
+	alter, ok := t.statement.(*syntax.Alter)
+	switch {
+	case !ok:
+		return []string{t.creates.Name.Table.Lower}
+	case len(alter.SwapWith) > 0:
+		return []string{ownName(alter.Table), ownName(alter.SwapWith)}
+	}
+	return []string{ownName(alter.Table)}
 }

@@ -79,18 +79,27 @@ func (p *planner) add(statement syntax.Statement, at syntax.Span) *task {
 	return &t
 }
 
+const (
+	substitutionCause = "a client's variable or a template's mark stands for more than a name or a value"
+	substitutionHint  = "scan the SQL with that filled in"
+)
+
 var jinjaTag = regexp.MustCompile(`\{%[-+]?\s*\w[^{}]*%\}|\{\{-?\s*[\pL_][^{}]*\}\}|\{\{-?\s+[\pL_]|\{#.*#\}`)
 
 func (p *planner) faultsBefore(offset int32) {
 	for ; len(p.faults) > 0 && p.faults[0].Start < offset; p.faults = p.faults[1:] {
 		fault := p.faults[0]
 		d := lineage.Diagnostic{Severity: lineage.Error, Code: lineage.CodeSyntax, Message: p.script.Scrub(fault.Span, fault.Message), Place: p.script.Place(fault.Span)}
-		if fault.Limit {
+		switch {
+		case fault.Limit:
 			d.Code = lineage.CodeLimit
-		} else if p.script.Source == "" && jinjaTag.MatchString(p.script.SQL) {
+		case p.script.Source == "" && jinjaTag.MatchString(p.script.SQL):
 			// It may be sound once it is rendered.
 			d.Severity, d.Cause = lineage.Warning, "a file of plain SQL holds Jinja, and was not rendered"
 			d.Hint = "give --template jinja to render it first"
+		case fault.NearVariable:
+			d.Severity, d.Cause = lineage.Warning, substitutionCause
+			d.Hint = substitutionHint
 		}
 		if len(fault.Target) > 0 {
 			t := p.add(nil, fault.Span)
@@ -255,6 +264,9 @@ func (b *batch) planChanges(t *task) {
 		return
 	}
 	if alter, ok := t.statement.(*syntax.Alter); ok {
+		if len(alter.SwapWith) > 0 {
+			b.planSwap(t, alter)
+		}
 		if found := b.catalog.Sole(b.catalog.Parse(alter.Table), t.context); found != nil && b.entry(found) != t.creates && len(alter.RenameTo) == 0 {
 			e := b.entry(found)
 			e.definers, e.written = append(e.definers, t), e.written || len(alter.Rewrite) > 0

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"headwater/lineage"
 	"headwater/resolve"
@@ -35,6 +36,7 @@ func (b *batch) ready(e *entry, t *task) bool {
 func (b *batch) run(t *task) {
 	if !t.started && t.redefines() {
 		b.catchUp(t.series)
+		b.catchUpWithin(t)
 	}
 	if t.started {
 		return
@@ -65,6 +67,13 @@ type execution struct {
 	// node is the id of what it creates or alters.
 	node    string
 	callers resolve.Callers
+	// reading is that of the binding under way, and excuses are its doubtful tables'.
+	reading reading
+	excuses map[*entry][]excuse
+	// before holds the tables that the statement has changed, as it reads them.
+	before map[*entry]*resolve.Table
+	// guesses says why each table that a name was only taken for may be the wrong one.
+	guesses map[*entry]string
 }
 
 func (x *execution) execute() {
@@ -106,12 +115,11 @@ func (x *execution) statement() resolve.Statement {
 // bind has the statement bound, and applies its effect.
 func (x *execution) bind() {
 	t, result := x.task, x.task.script.result
-	effect := x.binder.Bind(x.statement(), x)
+	effect := x.bindFairly()
 	t.variables, t.arguments = effect.Variables, effect.Arguments
 	if effect.Names != nil {
 		t.script.names = append(t.script.names, effect.Names)
 	}
-	x.excuseLost(effect)
 	result.Diagnostics = append(result.Diagnostics, effect.Diagnostics...)
 	for _, number := range effect.Placeholders {
 		if !slices.Contains(result.Placeholders, number) {
@@ -150,8 +158,8 @@ func (x *execution) addDeepDigests(effect *resolve.Effect) {
 func (x *execution) lookUp(name syntax.TableName) (e *entry, guess string) {
 	found, guess := x.catalog.Find(name, x.task.context, func(e *catalog.Entry) bool { return x.ready(x.entry(e), x.task) })
 	e = x.entry(found)
-	if database := x.catalog.Parse(name).Database; e == x.task.creates && database.Text != "" && e.Name.Database.Text == "" && x.waitsForItself(e) {
-		// A view cannot read itself, so that is its namesake in another database.
+	if database := x.catalog.Parse(name).Database; (database.Text == "") != (e.Name.Database.Text == "") && x.task.context.Database.Text == "" && x.waitsForItself(e) {
+		// A view cannot read itself or what is made from it, so that is its namesake in another database.
 		return x.entry(x.catalog.Undeclared(name, x.task.context)), ""
 	}
 	return e, guess
@@ -160,7 +168,13 @@ func (x *execution) lookUp(name syntax.TableName) (e *entry, guess string) {
 // Find implements resolve.Session.
 func (x *execution) Find(name syntax.TableName) resolve.Match {
 	e, guess := x.lookUp(name)
-	match := resolve.Match{Table: e.table(), Name: e.Title, Guess: guess}
+	if guess != "" {
+		if x.guesses == nil {
+			x.guesses = map[*entry]string{}
+		}
+		x.guesses[e] = guess
+	}
+	match := resolve.Match{Table: cmp.Or(x.before[e], x.tableOf(e)), Name: e.Title, Guess: guess}
 	if x.waitsForItself(e) {
 		match.Cycle = fmt.Sprintf("%s is made from %s, which is made from it", x.task.creates.Title, e.Title)
 	}
@@ -170,7 +184,7 @@ func (x *execution) Find(name syntax.TableName) resolve.Match {
 // Target implements resolve.Session.
 func (x *execution) Target(node string) resolve.Target {
 	e := x.entries[node]
-	target := resolve.Target{Table: e.table(), Title: e.Title, Sets: &e.numbering}
+	target := resolve.Target{Table: x.tableOf(e), Title: e.Title, Sets: &e.numbering}
 	if (e.kind == lineage.View || e.mirrors) && x.node != node && !x.intercepted[strings.ToLower(e.Name.Table.Text)] {
 		target.View = &lineage.Derivation{OpenStars: e.lineage.OpenStars}
 		for _, c := range e.columns {
@@ -196,6 +210,7 @@ func (x *execution) waitsForItself(e *entry) bool {
 func (x *execution) abandon() {
 	if e := x.task.creates; e != nil {
 		x.touch(e).worsen(lineage.Failed)
+		x.noteVersion(e, nil, true)
 	}
 }
 
@@ -233,7 +248,7 @@ func (x *execution) record(e *entry, w *resolve.Write, effect *resolve.Effect) {
 			p.readers = append(p.readers, e)
 		}
 	}
-	if s.Doubtful || effect.Skipped {
+	if s.Doubtful || effect.Skipped || effect.Rivalled {
 		e.worsen(lineage.Partial)
 		if x.task.creates == e {
 			e.makeOpen()

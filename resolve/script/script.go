@@ -48,6 +48,8 @@ type parsedScript struct {
 	included, planned bool
 	// caughtUp says that the migrations before it have been run, and finished that it has been too.
 	caughtUp, finished bool
+	// waiting is a place among its tasks before which all have started.
+	waiting int
 	// names are those of its statements so far.
 	names []*lineage.Names
 }
