@@ -74,3 +74,8 @@ func (n Name) Folded() Name {
 
 // HasDatabases reports whether the adapter's relations have three parts.
 func (e *Environment) HasDatabases() bool { return !e.adapter.noDatabase }
+
+// MayNestColumns reports whether a contract's dotted names may be taken for the fields of a struct.
+func (e *Environment) MayNestColumns() bool {
+	return e.adapter.name == "bigquery" || e.adapter.name == ""
+}

@@ -147,8 +147,9 @@ func (l *loader) checkContract(n *Node, columns []*entry) {
 	}
 	for _, column := range columns {
 		// A struct's type may be given by its fields.
-		hasFields := slices.ContainsFunc(columns, func(other *entry) bool { return strings.HasPrefix(other.name(), column.name()+".") })
-		if column.Get("data_type") == nil && !hasFields {
+		hasFields := l.env.MayNestColumns() &&
+			slices.ContainsFunc(columns, func(other *entry) bool { return strings.HasPrefix(other.name(), column.name()+".") })
+		if given := column.Get("data_type"); (given == nil || given == "") && !hasFields && !l.env.Overrides("get_empty_schema_sql") {
 			l.refuse(n, column.name(), column.place(), "the contract gives the column %s no data_type", column.name())
 		}
 	}
