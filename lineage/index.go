@@ -74,6 +74,6 @@ func (x *Index) Uses(id ColumnID) []Use {
 // Edge gives the edge into the unlisted column of this name, if the name passes.
 func (s OpenStar) Edge(name string) (edge Edge, passes bool) {
 	edge = NewEdge(s.Node, cmp.Or(s.Column, name), s.Subtype)
-	edge.Guess = s.Guess
+	edge.Guess, edge.Via = s.Guess, s.Via
 	return edge, !slices.Contains(s.Except, strings.ToLower(name))
 }

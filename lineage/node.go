@@ -210,6 +210,7 @@ type OpenStar struct {
 	Except []string
 	// Guess marks a star that is one of several candidates, or that pairs by position.
 	Guess bool
+	Via   Via
 }
 
 // Cardinality says how many rows of each side of a join can match one of the other.

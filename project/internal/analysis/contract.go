@@ -100,14 +100,9 @@ func (a *analysis) listPassed(columns []resolve.Declared) {
 		if a.out.Column(c.Name) != nil {
 			continue
 		}
-		var inputs []lineage.Edge
-		for _, star := range a.out.OpenStars {
-			if edge, passes := star.Edge(c.Name); passes {
-				inputs = append(inputs, edge)
-			}
-		}
+		inputs := a.out.PassedOn(c.Name)
 		if c.Type = nil; inputs != nil && !slices.ContainsFunc(a.out.OpenStars, func(p lineage.OpenStar) bool { return p.Guess }) {
-			a.addColumn(c, lineage.SortEdges(inputs))
+			a.addColumn(c, inputs)
 		}
 	}
 }

@@ -114,7 +114,7 @@ func (a *analysis) addWrite(w ownWrite, via lineage.Via) {
 	edges := slices.Clone(w.Rows)
 	for _, c := range w.Columns {
 		if edges = append(edges, c.Inputs...); a.out.Open && a.out.Column(c.Name) == nil {
-			a.addColumn(resolve.Declared{Name: c.Name}, a.passedOn(c.Name))
+			a.addColumn(resolve.Declared{Name: c.Name}, a.out.PassedOn(c.Name))
 		}
 	}
 	for _, edge := range edges {
@@ -139,16 +139,6 @@ func (a *analysis) addWrite(w ownWrite, via lineage.Via) {
 	}
 	a.table = a.withKeys(&plain)
 	a.out.Keys = a.table.Keys
-}
-
-// passedOn gives the edges into a column that an open node does not list.
-func (a *analysis) passedOn(name string) (edges []lineage.Edge) {
-	for _, star := range a.out.OpenStars {
-		if edge, passes := star.Edge(name); passes {
-			edges = append(edges, edge)
-		}
-	}
-	return lineage.SortEdges(edges)
 }
 
 func (w ownWrite) hasEdges() bool {
