@@ -47,6 +47,7 @@ func (s *Series) Run(g *lineage.Graph, config Config) []lineage.Diagnostic {
 		all, c.found = append(append(all, s.found[at]...), c.found...), nil
 	}
 	c.policies()
+	c.cyclesAcrossProjects()
 	all = withFaults(append(all, c.found...), g.Faults)
 	for i := 0; s.IsNew != nil && i < len(all); i++ {
 		// If a change leaves a read with nothing to fill it, it is no help that an old table has the column.
