@@ -14,6 +14,8 @@ type Member struct {
 	// These are as in its own Origin.
 	Dialect, DialectGrounds, Target string
 	Choices                         Choices
+	// Guarded are the policies of its own headwater.yml.
+	Guarded Policies
 }
 
 // Combination is one graph of several that were scanned apart. It does not change.
@@ -114,7 +116,7 @@ func combineOrigins(root string, graphs []*Graph, moves []Move) Origin {
 	faults := make([][]Diagnostic, len(graphs))
 	for i, g := range graphs {
 		m := moves[i]
-		origin.Members = append(origin.Members, Member{g.Project, m.folder, m.Path(g.Packages), g.Dialect, g.DialectGrounds, g.Target, g.Choices})
+		origin.Members = append(origin.Members, Member{g.Project, m.folder, m.Path(g.Packages), g.Dialect, g.DialectGrounds, g.Target, g.Choices, ownAmong(g.Policies)})
 		if g.Target != origin.Target {
 			origin.Target = ""
 		}

@@ -82,6 +82,9 @@ type Node struct {
 	Ensured  [][]string    `json:"-"`
 	// Needs are the columns that it names and that are no parent's: its own, in a hook or a setting, and a unit test's inputs.
 	Needs []Read `json:"-"`
+	// Untraced are the columns whose data may get into its table by a way that no edge shows: through another node's
+	// statement, or a query that its template runs. One with no Column stands for all of that node's.
+	Untraced []ColumnID `json:"-"`
 	// MayClear are the policies whose macros it calls where it cannot be told which columns they make.
 	MayClear Policies `json:"-"`
 	// Asides are its parts other than its query. Only a scan that asks for digests has them.

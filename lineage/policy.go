@@ -31,3 +31,20 @@ func ClearersOf(policies []Policy) map[string]Policies {
 	}
 	return clearers
 }
+
+func ownAmong(policies []Policy) (own Policies) {
+	for i, policy := range policies {
+		if !policy.Foreign {
+			own |= 1 << i
+		}
+	}
+	return own
+}
+
+// Guarding gives the policies that guard a node: those of its own project.
+func (o *Origin) Guarding(n *Node) Policies {
+	if at := o.MemberAt(n.Path); at >= 0 {
+		return o.Members[at].Guarded
+	}
+	return ownAmong(o.Policies)
+}

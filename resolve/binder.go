@@ -64,6 +64,10 @@ type binder struct {
 	excepted []label
 	// unaliased are the select items that are named by their text, where the dialect is not known.
 	unaliased []syntax.Ident
+	// rowArgument is the last argument that was given to a function which takes rows.
+	rowArgument syntax.Span
+	// counted are the select items up to the last that a position stands for. Only a binding with detail has them.
+	counted []*vertex
 	// cte is the one whose body is being bound.
 	cte       *cte
 	expansion expansion

@@ -149,6 +149,9 @@ func (b *binder) arguments(c *syntax.Call, f *callee, u use, aggregate bool) (d 
 	}
 	height := b.stack.height()
 	d = d.then(b.receiver(c, f, plain))
+	if b.d.RowValues && len(c.Args) == 1 && takesRows(c.Name) {
+		b.rowArgument = c.Args[0].Value.Range()
+	}
 	for i, arg := range c.Args {
 		if star, ok := arg.Value.(*syntax.Star); ok && f.Has(types.Counts) && !c.Distinct && star.Of == nil {
 			continue
@@ -172,6 +175,15 @@ func (b *binder) arguments(c *syntax.Call, f *callee, u use, aggregate bool) (d 
 		}
 	}
 	return d, first
+}
+
+// takesRows reports whether a table's name is likelier to mean its row than a column, as a function's argument.
+func takesRows(function string) bool {
+	switch function {
+	case "to_json", "to_jsonb", "row_to_json", "json_agg", "jsonb_agg", "json_group_array", "hstore", "array_agg", "list":
+		return true
+	}
+	return false
 }
 
 // receiver binds what stands before a function's name: a column if the call is a method's, else a schema.

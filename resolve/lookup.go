@@ -320,7 +320,7 @@ func (b *binder) known(ident syntax.Ident, name label, s *scope) reference {
 			return reference{group, src}
 		}
 	}
-	if row != nil && b.d.RowValues && (row.aliased || !s.hasOpenSource()) {
+	if row != nil && b.d.RowValues && (row.aliased || ident.Span == b.rowArgument || !s.hasOpenSource()) {
 		return b.wholeRow(row, ident)
 	}
 	return reference{}

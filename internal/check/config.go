@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"headwater/internal/policy"
 	"headwater/lineage"
 	"headwater/project/config"
 )
@@ -25,9 +26,9 @@ func NewConfig(file *config.File) (Config, error) {
 		}
 		c[rule.Code] = severity
 	}
-	for _, policy := range file.Policies {
-		if _, err := parseNeverIn(policy.NeverIn.Text); err != nil {
-			return nil, file.Fault(policy.NeverIn, "%w", err)
+	for _, p := range file.Policies {
+		if _, err := policy.ParseNeverIn(p.NeverIn.Text); err != nil {
+			return nil, file.Fault(p.NeverIn, "%w", err)
 		}
 	}
 	return c, nil

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"headwater/lineage"
 )
@@ -17,28 +18,31 @@ func Of(notes *lineage.Notes) []string {
 			marks = append(marks, key)
 		}
 	}
-	marks = slices.DeleteFunc(marks, func(mark string) bool { return sheds(notes, mark) })
+	marks = slices.DeleteFunc(marks, func(mark string) bool { return notes.Meta[mark] == false })
 	slices.Sort(marks)
 	return slices.Compact(marks)
 }
 
-func sheds(notes *lineage.Notes, mark string) bool { return notes.Meta[mark] == false }
-
 // Marks are those of a graph.
 type Marks struct {
 	graph *lineage.Graph
-	// notes are those of the columns that have tags or meta, and marked the columns that have each mark.
-	notes  map[lineage.ColumnID]*lineage.Notes
+	// marked are the columns and fields that have each mark, and shed those whose meta says that they lack one.
 	marked map[string][]lineage.FieldID
+	shed   map[marking]bool
 	// doubted holds those of the marked that stand in for another project's, and only may carry the mark.
 	doubted map[marking]bool
-	// index is made on first use.
-	index *lineage.Index
+	// ways is made on first use.
+	ways func() *ways
 }
 
 type marking struct {
 	mark string
 	lineage.FieldID
+}
+
+// folded is the same for every spelling of the names.
+func folded(mark string, id lineage.FieldID) marking {
+	return marking{mark, lineage.FieldID{ColumnID: lineage.FoldedID(id.Node, id.Column), Field: strings.ToLower(id.Field)}}
 }
 
 // In finds the marks of a graph. A column of another project's model counts as marked if it carries the mark there.
@@ -71,7 +75,8 @@ func Across(g *lineage.Graph) *Marks {
 func (m *Marks) Graph() *lineage.Graph { return m.graph }
 
 func writtenIn(g *lineage.Graph) *Marks {
-	m := &Marks{graph: g, doubted: map[marking]bool{}, notes: map[lineage.ColumnID]*lineage.Notes{}, marked: map[string][]lineage.FieldID{}}
+	m := &Marks{graph: g, doubted: map[marking]bool{}, shed: map[marking]bool{}, marked: map[string][]lineage.FieldID{}}
+	m.ways = sync.OnceValue(func() *ways { return waysIn(g) })
 	for _, n := range g.Nodes {
 		for i := 0; n.Resource != nil && i < len(n.Resource.Documented); i++ {
 			entry := &n.Resource.Documented[i]
@@ -79,8 +84,10 @@ func writtenIn(g *lineage.Graph) *Marks {
 				continue
 			}
 			if id, found := fieldOf(n, entry.Name); found {
-				if id.Field == "" {
-					m.notes[id.ColumnID] = &entry.Notes
+				for key, value := range entry.Meta {
+					if value == false {
+						m.shed[folded(key, id)] = true
+					}
 				}
 				for _, mark := range Of(&entry.Notes) {
 					m.marked[mark] = append(m.marked[mark], id)
@@ -93,16 +100,20 @@ func writtenIn(g *lineage.Graph) *Marks {
 
 // fieldOf reads a documented name, which may lead on to a struct's field.
 func fieldOf(n *lineage.Node, name string) (_ lineage.FieldID, found bool) {
-	c, field := n.Column(strings.Trim(name, "\"`")), ""
-	if c == nil {
-		var column string
+	column, field := strings.Trim(name, "\"`[]"), ""
+	if n.Column(column) == nil && column == name {
 		column, field, _ = strings.Cut(name, ".")
-		c = n.Column(column)
 	}
-	if c == nil {
-		return lineage.FieldID{ColumnID: lineage.ColumnID{Node: n.ID, Column: name}}, n.Open
+	id := columnOf(n, column)
+	return lineage.FieldID{ColumnID: id, Field: field}, n.Open || n.Column(column) != nil
+}
+
+// columnOf spells a column as its node does, if that lists it.
+func columnOf(n *lineage.Node, name string) lineage.ColumnID {
+	if c := n.Column(name); c != nil {
+		name = c.Name
 	}
-	return lineage.FieldID{ColumnID: lineage.ColumnID{Node: n.ID, Column: c.Name}, Field: field}, true
+	return lineage.ColumnID{Node: n.ID, Column: name}
 }
 
 // Names lists the marks that some column has.
@@ -111,135 +122,16 @@ func (m *Marks) Names() []string { return slices.Sorted(maps.Keys(m.marked)) }
 // Marked lists the columns and fields that have a mark of their own.
 func (m *Marks) Marked(mark string) []lineage.FieldID { return m.marked[mark] }
 
-// Carrier is a column or a field that holds marked data.
-type Carrier struct {
-	lineage.FieldID
-	// From is the step before, and nil where the mark is its own.
-	From *Carrier
-	// Unsure says that the way here rests on a guess, or leads through a node whose lineage is not exact.
-	Unsure bool
-}
-
-// Path lists the steps from the marked column to this one.
-func (c *Carrier) Path() (path []lineage.FieldID) {
-	for ; c != nil; c = c.From {
-		path = append(path, c.FieldID)
-	}
-	slices.Reverse(path)
-	return path
-}
-
-// Spread follows a mark from some of the columns that have it, along direct edges. An edge that is
-// cleared for all of some policies ends the way. It lists those that surely carry it first.
-func (m *Marks) Spread(mark string, from []lineage.FieldID, policies lineage.Policies) []*Carrier {
-	var found, pending, unsure []*Carrier
-	for _, id := range from {
-		pending = append(pending, &Carrier{FieldID: id, Unsure: m.doubted[marking{mark, id}]})
-	}
-	for met := map[lineage.FieldID]bool{}; len(pending)+len(unsure) > 0; pending = pending[1:] {
-		if len(pending) == 0 {
-			pending, unsure = unsure, nil
-		}
-		c := pending[0]
-		if notes := m.notes[c.ColumnID]; met[c.FieldID] || notes != nil && sheds(notes, mark) {
-			continue
-		}
-		met[c.FieldID], found = true, append(found, c)
-		for _, next := range m.stepsFrom(c, policies) {
-			if next.Unsure && !c.Unsure {
-				unsure = append(unsure, next)
-			} else {
-				pending = append(pending, next)
+// Declared is Marked, with the same columns under the other names that their tables are declared by.
+func (m *Marks) Declared(mark string) []lineage.FieldID {
+	all := slices.Clone(m.marked[mark])
+	for _, id := range m.marked[mark] {
+		for _, twin := range m.ways().twins[id.Node] {
+			same := lineage.FieldID{ColumnID: columnOf(twin.Node, id.Column), Field: id.Field}
+			if !twin.unsure && twin.SameAs != id.Node && twin.Column(id.Column) != nil && !slices.Contains(all, same) {
+				all = append(all, same)
 			}
 		}
 	}
-	return found
-}
-
-func (m *Marks) stepsFrom(c *Carrier, policies lineage.Policies) (steps []*Carrier) {
-	if m.index == nil {
-		m.index = lineage.NewIndex(m.graph)
-	}
-	for _, link := range m.index.FieldUses(c.FieldID) {
-		n := m.graph.Node(link.To.Node)
-		if link.Type != lineage.Direct || link.To.Column == "" || n.Kind.IsTest() || policies != 0 && link.Cleared&policies == policies {
-			continue
-		}
-		mayBeCleared := n.MayClear&policies != 0 && link.Subtype != lineage.Identity
-		steps = append(steps, &Carrier{link.To, c, c.Unsure || link.Guess || n.Status != lineage.OK || mayBeCleared})
-	}
-	for _, twin := range m.graph.Aliases(c.Node) {
-		if column := twin.Column(c.Column); column != nil {
-			steps = append(steps, &Carrier{lineage.FieldID{ColumnID: lineage.ColumnID{Node: twin.ID, Column: column.Name}, Field: c.Field}, c, c.Unsure})
-		}
-	}
-	return steps
-}
-
-// MayHold gives the nodes that may hold marked data in columns which no edge shows, each with the node that could not be followed.
-func (m *Marks) MayHold(carriers []*Carrier) map[string]*lineage.Node {
-	holds, blamed := map[string]bool{}, map[string]*lineage.Node{}
-	for _, c := range carriers {
-		holds[c.Node] = true
-	}
-	for _, n := range m.graph.Topological() {
-		for _, parent := range n.Parents() {
-			switch {
-			case n.Kind.IsTest() || blamed[n.ID] != nil:
-			case (holds[parent] || blamed[parent] != nil) && isInexact(n):
-				blamed[n.ID] = n
-			case blamed[parent] != nil && takesDataFrom(n, parent):
-				blamed[n.ID] = blamed[parent]
-			}
-		}
-	}
-	return blamed
-}
-
-func isInexact(n *lineage.Node) bool {
-	return n.Status != lineage.OK || n.Open && len(n.OpenStars) == 0 && n.Kind != lineage.Source && !n.Kind.IsSemantic()
-}
-
-func takesDataFrom(n *lineage.Node, parent string) bool {
-	return slices.ContainsFunc(n.OpenStars, func(s lineage.OpenStar) bool { return s.Node == parent }) ||
-		slices.ContainsFunc(n.Columns, func(c lineage.Column) bool {
-			return slices.ContainsFunc(c.Inputs, func(e lineage.Edge) bool { return e.Node == parent && e.Type == lineage.Direct })
-		})
-}
-
-// Ancestor is a marked column whose data another holds.
-type Ancestor struct {
-	lineage.FieldID
-	Marks  []string
-	Unsure bool
-}
-
-func (m *Marks) policiesOn(mark string) (policies lineage.Policies) {
-	for i, policy := range m.graph.Policies {
-		if policy.Mark == mark {
-			policies |= 1 << i
-		}
-	}
-	return policies
-}
-
-// Carried gives each column's marked ancestors. What every policy on a mark takes to clear it, clears it here.
-func (m *Marks) Carried() map[lineage.ColumnID][]Ancestor {
-	carried := map[lineage.ColumnID][]Ancestor{}
-	for _, mark := range m.Names() {
-		for _, origin := range m.marked[mark] {
-			for _, c := range m.Spread(mark, []lineage.FieldID{origin}, m.policiesOn(mark)) {
-				list := carried[c.ColumnID]
-				at := slices.IndexFunc(list, func(a Ancestor) bool { return a.FieldID == origin })
-				switch {
-				case c.ColumnID == origin.ColumnID:
-				case at < 0:
-					carried[c.ColumnID] = append(list, Ancestor{origin, []string{mark}, c.Unsure})
-				case !slices.Contains(list[at].Marks, mark):
-					list[at].Marks = append(list[at].Marks, mark)
-				}
-			}
-		}
-	}
-	return carried
+	return all
 }

@@ -2,7 +2,6 @@ package selection
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"headwater/internal/marks"
@@ -17,8 +16,8 @@ func FindFields(g *lineage.Graph, name string) ([]lineage.FieldID, error) {
 		return []lineage.FieldID{found}, err
 	}
 	all := marks.In(g)
-	if found := all.Marked(mark); found != nil {
-		return slices.Clone(found), nil
+	if found := all.Declared(mark); found != nil {
+		return found, nil
 	}
 	return nil, fmt.Errorf("no column has the mark %q%s", mark, didYouMean(mark, all.Names()))
 }

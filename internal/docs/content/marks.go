@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"headwater/internal/marks"
+	"headwater/internal/policy"
 	"headwater/internal/report"
 	"headwater/lineage"
 )
@@ -70,8 +71,8 @@ type Reach struct {
 	Carriers []Carrier
 	// MayHold are the pages that may hold such data in columns which no edge shows.
 	MayHold []*Page
-	// Policies are those of headwater.yml on it.
-	Policies []lineage.Policy
+	// Policies are those of headwater.yml on it, with the breaches in nodes that have pages.
+	Policies []policy.Verdict
 }
 
 // Bearer is something that a mark is written on. Its Column is empty for a node, and its Value for a tag.
@@ -121,21 +122,22 @@ func (docs *Documentation) followMarks(whole *lineage.Graph) {
 		}
 	}
 	for name, holders := range holdersOf(all, carried) {
-		blamed, holds := all.MayHold(holders), map[string]bool{}
-		for _, holder := range holders {
-			holds[holder.Node] = true
-		}
-		mayGive := func(id string) bool { return holds[id] || blamed[id] != nil }
+		reasons := all.MayHold(holders)
 		for _, p := range docs.Pages {
-			// An exposure does not say which columns it uses.
-			if blamed[p.Node.ID] != nil || p.Node.Kind == lineage.Exposure && slices.ContainsFunc(p.Node.DependsOn, mayGive) {
+			if reasons[p.Node.ID] != "" {
 				reach := reachOf(name)
 				reach.MayHold = append(reach.MayHold, p)
 			}
 		}
 	}
+	for _, v := range policy.Judge(whole) {
+		v.Breaches = slices.DeleteFunc(v.Breaches, func(b policy.Breach) bool { return docs.Page(b.Node.ID) == nil })
+		if reaches[v.Mark] != nil || len(v.Breaches) > 0 {
+			reach := reachOf(v.Mark)
+			reach.Policies = append(reach.Policies, v)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(reaches)) {
-		reaches[name].Policies = slices.DeleteFunc(slices.Clone(whole.Policies), func(p lineage.Policy) bool { return p.Mark != name })
 		docs.Marks = append(docs.Marks, reaches[name])
 	}
 }

@@ -61,8 +61,8 @@ var style = sync.OnceValue(func() string {
 	return joined.String()
 })
 
-// policy lets the page's own script and style run, and nothing else run or load.
-func policy(live bool) string {
+// securityPolicy lets the page's own script and style run, and nothing else run or load.
+func securityPolicy(live bool) string {
 	hash := func(text string) string {
 		sum := sha256.Sum256([]byte(text))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
@@ -77,7 +77,7 @@ func policy(live bool) string {
 // write fills in page.html. A version makes the page live.
 func (s *Site) write(w io.Writer, version string) error {
 	fill := strings.NewReplacer(
-		"{{title}}", html.EscapeString(s.title), "{{policy}}", policy(version != ""), "{{version}}", version,
+		"{{title}}", html.EscapeString(s.title), "{{policy}}", securityPolicy(version != ""), "{{version}}", version,
 		"{{style}}", style(), "{{script}}", script(),
 	)
 	before, after, _ := strings.Cut(asset("page.html"), "{{data}}\n")

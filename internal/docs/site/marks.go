@@ -3,6 +3,7 @@ package site
 import (
 	"headwater/internal/docs/content"
 	"headwater/internal/marks"
+	"headwater/internal/policy"
 )
 
 // markSummary is what the index has of a tag or a key of meta.
@@ -24,8 +25,21 @@ type reach struct {
 	Bearers  []bearer  `json:"bearers"`
 	Carriers []carrier `json:"carriers"`
 	MayHold  []int     `json:"mayHold"`
-	// NeverIn are the selectors of its policies.
-	NeverIn []string `json:"neverIn,omitempty"`
+	Policies []verdict `json:"policies"`
+}
+
+// verdict is a policy on a mark, and how it is kept.
+type verdict struct {
+	NeverIn  string   `json:"neverIn"`
+	Idle     []string `json:"idle,omitempty"`
+	Breaches []breach `json:"breaches"`
+}
+
+type breach struct {
+	// Slot is a column's, or the node's if it does not list the column.
+	Slot   int    `json:"slot"`
+	Unsure bool   `json:"unsure,omitempty"`
+	Why    string `json:"why"`
 }
 
 type bearer struct {
@@ -46,7 +60,7 @@ type carried struct {
 }
 
 func (r *printer) reach(of *content.Reach) any {
-	out := reach{
+	return reach{
 		Bearers: mapped(of.Bearers, func(b content.Bearer) bearer {
 			slot, _ := r.numbers.slot(b.ColumnID)
 			return bearer{slot, b.Field, b.Value}
@@ -55,10 +69,17 @@ func (r *printer) reach(of *content.Reach) any {
 			slot, _ := r.numbers.slot(c.ColumnID)
 			return carrier{slot, mapped(c.From, r.ancestor)}
 		}),
-		MayHold: mapped(of.MayHold, func(p *content.Page) int { return r.numbers.rows(p.Node.ID) }),
+		MayHold:  mapped(of.MayHold, func(p *content.Page) int { return r.numbers.rows(p.Node.ID) }),
+		Policies: mapped(of.Policies, func(v policy.Verdict) verdict { return verdict{v.NeverIn, v.Idle, mapped(v.Breaches, r.breach)} }),
 	}
-	for _, policy := range of.Policies {
-		out.NeverIn = append(out.NeverIn, policy.NeverIn)
+}
+
+func (r *printer) breach(b policy.Breach) breach {
+	out := breach{r.numbers.rows(b.Node.ID), !b.IsSure(), b.Why}
+	if b.Carrier != nil {
+		if slot, listed := r.numbers.slot(b.Carrier.ColumnID); listed {
+			out.Slot = slot
+		}
 	}
 	return out
 }

@@ -5,6 +5,7 @@ import (
 
 	"headwater/internal/docs/content"
 	"headwater/internal/marks"
+	"headwater/internal/policy"
 	"headwater/internal/report/markdown"
 	"headwater/lineage"
 )
@@ -39,11 +40,21 @@ func (w wiki) fieldLink(id lineage.FieldID) string {
 	return w.columnLink(id.ColumnID) + markdown.Inline("."+id.Field)
 }
 
+func (w wiki) breach(b policy.Breach) string {
+	verdict := " may breach it: "
+	if b.IsSure() {
+		verdict = " **breaches it**: "
+	}
+	return w.pageLink(w.Page(b.Node.ID)) + verdict + markdown.Escape(b.Why)
+}
+
 func (w wiki) markPage(reach *content.Reach) string {
 	var d document
 	d.add("# " + markdown.Escape(reach.Name))
-	for _, policy := range reach.Policies {
-		d.add("A policy keeps it out of " + markdown.Code(policy.NeverIn) + ".")
+	for _, v := range reach.Policies {
+		d.add("A policy keeps it out of " + markdown.Code(v.NeverIn) + ".")
+		d.add(bullets(mapped(v.Idle, func(why string) string { return markdown.Escape("It guards nothing: " + why) })))
+		d.add(bullets(mapped(v.Breaches, w.breach)))
 	}
 	d.table("Written on", []string{"Name", "Value"}, mapped(reach.Bearers, func(b content.Bearer) []string {
 		if b.Column == "" {

@@ -30,6 +30,8 @@ type analysis struct {
 	unseen map[string]bool
 	// queried are the columns read by the queries that the template ran.
 	queried []lineage.Read
+	// fetched are those whose values they gave it.
+	fetched []lineage.ColumnID
 	// builds are those that were adopted, the full one first.
 	builds []*build
 }

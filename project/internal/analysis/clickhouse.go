@@ -25,6 +25,7 @@ func (a *analysis) buildOnClickHouse() {
 		for _, parent := range b.Printed.Referenced() {
 			if strings.HasSuffix(strings.TrimSpace(strings.ReplaceAll(line, "`", "")), "."+parent.Relation.Identifier) {
 				a.changed = append(a.changed, changedNode{id: parent.ID, by: a.node.Place})
+				a.filled = append(a.filled, filledTable{parent.ID, []lineage.ColumnID{{Node: a.node.ID}}})
 			}
 		}
 	}

@@ -19,11 +19,12 @@ func (r *Results) Gather() (nodes []*lineage.Node, diagnostics []lineage.Diagnos
 		nodes[i], diagnostics = done.out, append(diagnostics, done.diagnostics...)
 		named = append(named, done.named...)
 	}
+	var filled []filledTable
 	for _, done := range r.byPosition {
-		diagnostics = append(diagnostics, r.markChanged(nodes, done)...)
+		diagnostics, filled = append(diagnostics, r.markChanged(nodes, done)...), append(filled, done.filled...)
 	}
 	if r.operations != nil {
-		diagnostics = append(diagnostics, r.markChanged(nodes, r.operations)...)
+		diagnostics, filled = append(diagnostics, r.markChanged(nodes, r.operations)...), append(filled, r.operations.filled...)
 	}
 	tables := map[string]*lineage.Node{}
 	for _, n := range r.Catalog.Nodes(named) {
@@ -52,6 +53,7 @@ func (r *Results) Gather() (nodes []*lineage.Node, diagnostics []lineage.Diagnos
 			}
 		}
 	}
+	r.addUntraced(nodes, filled)
 	return nodes, diagnostics
 }
 

@@ -153,8 +153,9 @@ func (a *analysis) tolerates(code lineage.Code) bool {
 	return code == lineage.CodeSyntax && !uncertain && !dbt.TakesQuery(a.node.Materialized())
 }
 
-// addQueriedReads adds the columns of parents that the template's own queries need.
+// addQueriedReads adds the columns of parents that the template's own queries need. It may print what they fetch.
 func (a *analysis) addQueriedReads() {
+	a.out.Untraced = slices.Clone(a.fetched)
 	a.noteReads(slices.DeleteFunc(a.queried, func(read lineage.Read) bool {
 		return !slices.Contains(a.out.DependsOn, read.Node) || read.Node == a.node.ID
 	}))

@@ -71,6 +71,8 @@ type result struct {
 	named []resolve.Parent
 	// changed are the other nodes that its hooks and queries fill or reshape.
 	changed []changedNode
+	// filled are the other tables, nodes or not, that they put data into.
+	filled []filledTable
 
 	// stale says that table is an earlier result's, as the node is half typed. errorsBefore counts those of that result.
 	stale        bool

@@ -12,7 +12,7 @@ import (
 // surround tells a node's SQL of the statement that dbt runs it in.
 func (a *analysis) surround(text *resolve.Text, b *build) {
 	n := a.node
-	text.Header, text.Counted = cmp.Or(b.Header, n.Setting("sql_header")), n.Kind == lineage.Test
+	text.Header, text.Counted = a.headerOf(b), n.Kind == lineage.Test
 	mayBeBigQuery := a.project.Dialect.Name == "bigquery" || a.project.Dialect.Name == dialect.Generic
 	if mayBeBigQuery && n.Materialized() == "incremental" && strings.Contains(text.SQL, maxPartition) {
 		text.Variables = append(text.Variables, maxPartition)
@@ -25,6 +25,8 @@ func (a *analysis) surround(text *resolve.Text, b *build) {
 		}
 	}
 }
+
+func (a *analysis) headerOf(b *build) string { return cmp.Or(b.Header, a.node.Setting("sql_header")) }
 
 // maxPartition is the variable that dbt-bigquery declares for a model that mentions it.
 const maxPartition = "_dbt_max_partition"

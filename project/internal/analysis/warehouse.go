@@ -86,6 +86,7 @@ func (w warehouse) Query(sql string, printed *dbt.Printed) dbt.Answer {
 	w.noteQuery(sql)
 	text := resolve.Text{SQL: sql, Path: w.node.Place.Path, Locate: func(_, _ int) lineage.Place { return w.node.Place }}
 	result := w.query(text, printed)
+	w.fetched = append(w.fetched, result.Origins()...)
 	if result.Status == lineage.Failed || result.Open || lineage.HasErrors(result.Diagnostics) {
 		return dbt.Answer{}
 	}

@@ -139,7 +139,7 @@ interface ReachData {
   bearers: { slot: number; field?: string; value?: string }[];
   carriers: { slot: number; from: OriginData[] }[];
   mayHold: number[];
-  neverIn?: string[];
+  policies: { neverIn: string; idle?: string[]; breaches: { slot: number; unsure?: boolean; why: string }[] }[];
 }
 
 /** For each slot, the places of its plain texts. That of an inherited description is negative. */

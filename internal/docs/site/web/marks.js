@@ -85,13 +85,32 @@ function carrierList(carriers) {
 }
 
 /**
+ * Says what a policy keeps the mark out of, and where the mark gets in.
+ * @param {ReachData["policies"][number]} policy
+ */
+function policyNote({ neverIn, idle = [], breaches }) {
+  const sure = breaches.filter(({ unsure }) => !unsure).length;
+  const doubts = breaches.length - sure;
+  const verdicts = [
+    sure > 0 && `It is breached in ${count(sure, "column")}.`,
+    doubts > 0 && `It may be breached in ${count(doubts, sure > 0 ? "other place" : "place")}.`,
+    ...idle.map((why) => `It guards nothing: ${why}.`),
+  ].filter(Boolean);
+  const line = (/** @type {(typeof breaches)[number]} */ { slot, unsure, why }) =>
+    h("li", {}, slot === nodeOf[slot].rows ? nodeLink(nodeOf[slot]) : slotLink(slot), unsure && h("span", "how indirect", "unsure"), h("span", "faint", ` ${why}`));
+  return h("div", sure > 0 ? "caveat policy error" : "caveat policy",
+    "A policy keeps it out of ", h("code", {}, neverIn), `. ${verdicts.join(" ") || "Nothing breaches it."}`,
+    breaches.length > 0 && shortList(`breaches ${neverIn}`, breaches, 5, line));
+}
+
+/**
  * @param {string} name
  * @param {string} [part] The tab: goes, or may.
  */
 export async function markPage(name, part) {
   const at = markPlaces.get(name);
   if (at === undefined) return h("article", "home", h("h1", {}, "Not found"), h("p", "faint", "Nothing here has the tag or the key ", h("code", {}, name), "."));
-  const { bearers, carriers, mayHold, neverIn = [] } = await loadReach(at);
+  const { bearers, carriers, mayHold, policies } = await loadReach(at);
   const filter = h("input", { type: "search", class: "filter", placeholder: "Filter", "aria-label": "Filter", "data-keep": "mark filter" });
   /** @type {<T extends {slot: number}>(items: T[], draw: (items: T[]) => HTMLElement) => HTMLElement} */
   const filtered = (items, draw) => {
@@ -115,7 +134,7 @@ export async function markPage(name, part) {
   filter.addEventListener("input", () => body.replaceChildren(current.draw()));
   return h("article", "home",
     h("h1", {}, name), h("p", "faint", `${index.marks[at].isTag ? "A tag" : "A key of meta"}, ${reachInWords(index.marks[at])}.`),
-    ...neverIn.map((selector) => h("p", "caveat", "A policy keeps it out of ", h("code", {}, selector), ". ", h("code", {}, "headwater check"), " enforces that.")),
+    ...policies.map(policyNote),
     h("nav", { class: "tabs", "aria-label": "Parts" },
       ...parts.map(({ id, label, size }) => h("a", { href: href({ mark: name, tab: id }), "aria-current": id === current.id }, label, h("span", "size", figure(size)))), filter),
     current.note && h("p", "faint note", current.note), body);
