@@ -14,15 +14,15 @@ import (
 var urlEscaper = strings.NewReplacer("(", "%28", ")", "%29", "|", "%7C")
 
 // Markdown writes a description again, as blocks.
-func Markdown(description string) string {
+func (pages Pages) Markdown(description string) string {
 	p := printer{source: []byte(description)}
-	return p.blocks(parse(p.source))
+	return p.blocks(pages.parse(p.source))
 }
 
 // Cell writes a description on one line, for a table's cell.
-func Cell(description string) string {
+func (pages Pages) Cell(description string) string {
 	p := printer{source: []byte(description), flat: true}
-	return p.blocks(parse(p.source))
+	return p.blocks(pages.parse(p.source))
 }
 
 // printer turns a tree back into Markdown. Only the markup that it writes is

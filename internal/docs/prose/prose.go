@@ -5,6 +5,7 @@ package prose
 
 import (
 	"html"
+	neturl "net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,29 +36,48 @@ func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedVa
 
 var outwardURL = regexp.MustCompile(`(?i)^(https?://|mailto:)`)
 
-// parse gives a tree whose only links are those that lead to the web or to mail.
-func parse(source []byte) ast.Node {
+// Pages gives the address of the page of the node with an id, or of the first page for no id. It is empty where there is none.
+type Pages func(id string) string
+
+// dbtDocsURL matches a link within dbt's own site, such as #!/model/model.shop.orders#columns.
+var dbtDocsURL = regexp.MustCompile(`^(?:\.?/)?(?:index\.html)?#!/(?:overview\b|\w+/([^/?#]+))`)
+
+// address gives where a link is to lead, if anywhere.
+func (pages Pages) address(url []byte) (address []byte, isOutward bool) {
+	if outwardURL.Match(url) {
+		return url, true
+	}
+	if m := dbtDocsURL.FindSubmatch(url); m != nil && pages != nil {
+		if id, err := neturl.PathUnescape(string(m[1])); err == nil {
+			return []byte(pages(id)), false
+		}
+	}
+	return nil, false
+}
+
+// parse gives a tree whose only links are those that lead to the web, to mail or to one of the pages.
+func (pages Pages) parse(source []byte) ast.Node {
 	root := engine.Parser().Parse(text.NewReader(source))
-	defuse(root, source)
+	pages.defuse(root, source)
 	return root
 }
 
-func defuse(parent ast.Node, source []byte) {
+func (pages Pages) defuse(parent ast.Node, source []byte) {
 	for node := parent.FirstChild(); node != nil; {
 		next := node.NextSibling()
-		defuse(node, source)
+		pages.defuse(node, source)
 		switch node := node.(type) {
 		case *ast.Image:
-			relink(node, node.Destination)
+			pages.relink(node, node.Destination)
 		case *ast.Link:
-			relink(node, node.Destination)
+			pages.relink(node, node.Destination)
 		case *ast.AutoLink:
 			url := node.URL(source)
 			if node.AutoLinkType == ast.AutoLinkEmail {
 				url = slices.Concat([]byte("mailto:"), url)
 			}
 			node.AppendChild(node, literal(node.Label(source)))
-			relink(node, url)
+			pages.relink(node, url)
 		}
 		node = next
 	}
@@ -70,22 +90,24 @@ func literal(text []byte) ast.Node {
 }
 
 // relink replaces a node by a plain link, or by its text alone if the address is not safe.
-func relink(node ast.Node, url []byte) {
+func (pages Pages) relink(node ast.Node, url []byte) {
 	parent := node.Parent()
 	defer parent.RemoveChild(parent, node)
 	if !node.HasChildren() {
 		node.AppendChild(node, literal(url))
 	}
-	if !outwardURL.Match(url) {
+	address, isOutward := pages.address(url)
+	if len(address) == 0 {
 		for node.HasChildren() {
 			parent.InsertBefore(parent, node, node.FirstChild())
 		}
 		return
 	}
 	link := ast.NewLink()
-	link.Destination = url
-	link.SetAttributeString("target", []byte("_blank"))
-	link.SetAttributeString("rel", []byte("noopener noreferrer"))
+	if link.Destination = address; isOutward {
+		link.SetAttributeString("target", []byte("_blank"))
+		link.SetAttributeString("rel", []byte("noopener noreferrer"))
+	}
 	for node.HasChildren() {
 		link.AppendChild(link, node.FirstChild())
 	}
@@ -93,14 +115,14 @@ func relink(node ast.Node, url []byte) {
 }
 
 // HTML renders a description.
-func HTML(description string) string {
+func (pages Pages) HTML(description string) string {
 	if description == "" {
 		return ""
 	}
 	source := []byte(description)
 	var out strings.Builder
 	// Only the writer can fail, and this one does not.
-	_ = engine.Renderer().Render(&out, source, parse(source))
+	_ = engine.Renderer().Render(&out, source, pages.parse(source))
 	return out.String()
 }
 
@@ -115,7 +137,7 @@ const summaryLength = 160
 
 // Summary gives the start of a description's first paragraph, as plain text on one line.
 func Summary(description string) string {
-	first, _, _ := strings.Cut(HTML(description), "</p>")
+	first, _, _ := strings.Cut(Pages(nil).HTML(description), "</p>")
 	summary := []rune(Plain(first))
 	if len(summary) > summaryLength {
 		return string(summary[:summaryLength]) + "…"

@@ -109,6 +109,21 @@ func TestAMarksPageSaysWhereItGoes(t *testing.T) {
 	)
 }
 
+func TestALinkOfDbtsSiteLeadsToThePage(t *testing.T) {
+	b := openCatalog(t, "")
+	b.click(".overview a")
+	b.want("location.hash", "#/model.shop.orders")
+}
+
+func TestAMarksPageFlagsItsBreaches(t *testing.T) {
+	b := open(t, siteOf(t, fixture(t, "policies")), "#/?mark=pii")
+	b.want(texts(".policy.error li"), "directory.entry desk.members.email → directory.entry; scoresunsure the lineage of scored is not exact")
+	b.want(`[...document.querySelectorAll(".policy")].map((note) => note.childNodes[2].data).join("")`,
+		". It is breached in 1 column. It may be breached in 1 other place.. Nothing breaches it.")
+	b.click(".policy.error a")
+	b.want("location.hash", "#/model.shop.directory?column=entry")
+}
+
 // coloured is an expression for the stretches of code that have one kind of token's colour.
 func coloured(kind string) string {
 	return fmt.Sprintf(`[...CSS.highlights.get("sql-%s")].map((r) => r.startContainer.data.slice(r.startOffset, r.endOffset)).join("; ")`, kind)

@@ -53,7 +53,7 @@ func newIndex(b *content.Documentation, numbers *numbering) *index {
 	x := &index{
 		Title: b.Title, Setup: b.Setup, Nodes: make([]indexNode, len(b.Pages)), Edges: []int{}, FieldPaths: newFieldPaths(b.Graph, numbers),
 		Marks: summarizeMarks(b.Marks), Problems: problems(b, b.Diagnostics, nil),
-		Overviews: mapped(b.Overviews, func(o lineage.Overview) entry { return entry{Name: o.Package, Description: prose.HTML(o.Text)} }),
+		Overviews: mapped(b.Overviews, func(o lineage.Overview) entry { return entry{Name: o.Package, Description: pagesOf(b).HTML(o.Text)} }),
 	}
 	for _, s := range subtypes {
 		x.Subtypes = append(x.Subtypes, subtype{s, s.Type() == lineage.Direct})

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"net/url"
 	"strings"
 
 	"headwater/internal/docs/content"
@@ -99,10 +100,22 @@ type printer struct {
 	rendered map[string]string
 }
 
+// pagesOf gives the addresses that route.js reads.
+func pagesOf(docs *content.Documentation) prose.Pages {
+	return func(id string) string {
+		if p := docs.Page(id); p != nil {
+			return "#/" + url.QueryEscape(p.ID)
+		} else if id == "" {
+			return "#/"
+		}
+		return ""
+	}
+}
+
 func (r *printer) html(description string) string {
 	html, done := r.rendered[description]
 	if !done {
-		html = prose.HTML(description)
+		html = pagesOf(r.Documentation).HTML(description)
 		r.rendered[description] = html
 	}
 	return html

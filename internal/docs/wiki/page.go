@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"headwater/internal/docs/content"
-	"headwater/internal/docs/prose"
 	"headwater/internal/report"
 	"headwater/internal/report/markdown"
 	"headwater/lineage"
@@ -26,9 +25,9 @@ func (w wiki) page(p *content.Page) string {
 		reasons := mapped(caveat.Reasons, func(reason string) string { return "\n> - " + markdown.Escape(reason) })
 		d.add("> **" + caveat.Name + ":** " + caveat.Meaning + strings.Join(reasons, ""))
 	}
-	d.add(prose.Markdown(p.Description))
+	d.add(w.prose().Markdown(p.Description))
 	d.add(bullets(w.facts(p)))
-	d.section(markdown.Escape("The source "+p.Source().Name), prose.Markdown(p.Source().Description))
+	d.section(markdown.Escape("The source "+p.Source().Name), w.prose().Markdown(p.Source().Description))
 	var columns [][]string
 	for _, c := range p.Columns {
 		columns = append(columns, w.columnCells(p, c))
@@ -41,7 +40,7 @@ func (w wiki) page(p *content.Page) string {
 	d.section("Reads", bullets(mapped(p.Parents, w.pageLink)))
 	d.section("Read by", bullets(mapped(p.Children, w.pageLink)))
 	d.table("Joins", []string{"Join", "Left", "Right", "On", "Cardinality"}, mapped(p.Node.Joins, w.joinCells))
-	d.tests(p.Tests)
+	d.tests(p.Tests, w.prose())
 	d.table("Config", []string{"Setting", "Value"}, mapped(p.Config(), func(f content.Fact) []string {
 		return []string{markdown.Escape(f.Name), markdown.Code(f.Value)}
 	}))
@@ -76,7 +75,7 @@ var columnHeadings = []string{"Column", "Type", "Description", "Comes from", "Ex
 func (w wiki) columnCells(p *content.Page, c content.Column) []string {
 	description, dataType := "", markdown.Code(c.DataType)
 	if c.Description != nil {
-		description = prose.Cell(c.Description.Text)
+		description = w.prose().Cell(c.Description.Text)
 		if origin := c.Description.Origin; origin.Node != p.Node.ID {
 			description = lines(description, "(from "+w.columnLink(origin)+")")
 		}
@@ -92,7 +91,7 @@ func (w wiki) columnCells(p *content.Page, c content.Column) []string {
 }
 
 func (w wiki) entryCells(prefix string, entry lineage.DocumentedColumn) []string {
-	return []string{markdown.Code(prefix + entry.Name), markdown.Code(entry.DataType), prose.Cell(entry.Description), "", "", "", lines(w.ownMarks(entry.Notes)...), ""}
+	return []string{markdown.Code(prefix + entry.Name), markdown.Code(entry.DataType), w.prose().Cell(entry.Description), "", "", "", lines(w.ownMarks(entry.Notes)...), ""}
 }
 
 func (w wiki) joinCells(j lineage.Join) []string {

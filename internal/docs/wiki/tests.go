@@ -10,7 +10,7 @@ import (
 )
 
 // tests lists them all, and then gives the rows or the SQL of each.
-func (d *document) tests(tests []content.Test) {
+func (d *document) tests(tests []content.Test, pages prose.Pages) {
 	d.table("Tests", []string{"Test", "Columns", "Terms", "Severity", "Notes"}, mapped(tests, func(t content.Test) []string {
 		severity := markdown.Escape(t.Severity)
 		if t.Trial != nil {
@@ -19,7 +19,7 @@ func (d *document) tests(tests []content.Test) {
 		return []string{
 			markdown.Escape(t.Name), markdown.Code(strings.Join(t.Columns, ", ")),
 			lines(mapped(t.Terms, func(f content.Fact) string { return markdown.Code(f.Name + ": " + f.Value) })...),
-			severity, lines(notRun(t), prose.Cell(t.Description)),
+			severity, lines(notRun(t), pages.Cell(t.Description)),
 		}
 	}))
 	for _, t := range tests {

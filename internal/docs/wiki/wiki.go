@@ -64,6 +64,16 @@ func (uses fileNames) next(kind, title string) string {
 	return stem + ".md"
 }
 
+// prose writes descriptions with links to the wiki's own pages.
+func (w wiki) prose() prose.Pages {
+	return func(id string) string {
+		if id == "" {
+			return indexName
+		}
+		return w.files[w.Page(id)]
+	}
+}
+
 func (w wiki) pageLink(p *content.Page) string { return w.link(p.Title, p) }
 
 func (w wiki) link(text string, p *content.Page) string {
@@ -75,7 +85,7 @@ func (w wiki) index() string {
 	d.add("# " + markdown.Escape(w.Title))
 	d.add(markdown.Escape(w.Setup))
 	for _, overview := range w.Overviews {
-		d.section(markdown.Escape("About "+overview.Package), prose.Markdown(overview.Text))
+		d.section(markdown.Escape("About "+overview.Package), w.prose().Markdown(overview.Text))
 	}
 	pages := slices.Clone(w.Pages)
 	slices.SortStableFunc(pages, func(a, b *content.Page) int { return slices.Compare(a.Folder, b.Folder) })

@@ -14,8 +14,10 @@ import (
 	"headwater/internal/docs/wiki"
 )
 
-func TestPagesHoldWhatWasWritten(t *testing.T) {
-	archive, err := os.ReadFile("../site/testdata/catalog.txtar")
+// wantIn looks for some texts in each of the named pages of a fixture's wiki.
+func wantIn(t *testing.T, fixture string, texts map[string][]string) {
+	t.Helper()
+	archive, err := os.ReadFile("../site/testdata/" + fixture + ".txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,8 +25,18 @@ func TestPagesHoldWhatWasWritten(t *testing.T) {
 	for _, file := range wiki.Files(docstest.Documentation(t, docstest.Write(t, string(archive)))) {
 		pages[file.Name] = file.Text
 	}
-	for name, wanted := range map[string][]string{
-		"index.md": {"Start at **orders**.", "| [pii](mark.pii.md) | 1 place | 2 columns |", "| [wrong](model.wrong.md) |  | **error** |", "| [unsure](model.unsure.md) |  | partial"},
+	for name, wanted := range texts {
+		for _, want := range wanted {
+			if !strings.Contains(pages[name], want) {
+				t.Errorf("%s lacks %q:\n%s", name, want, pages[name])
+			}
+		}
+	}
+}
+
+func TestPagesHoldWhatWasWritten(t *testing.T) {
+	wantIn(t, "catalog", map[string][]string{
+		"index.md": {"Start at [**orders**](model.orders.md).", "| [pii](mark.pii.md) | 1 place | 2 columns |", "| [wrong](model.wrong.md) |  | **error** |", "| [unsure](model.unsure.md) |  | partial"},
 		"source.till.sales.md": {
 			"- Loader: `fivetran`\n- Loaded at: `sent_at`\n- Freshness: `warn after 12 hours, error after 1 day`", "What the *tills* send each night.",
 		},
@@ -38,13 +50,14 @@ func TestPagesHoldWhatWasWritten(t *testing.T) {
 		"model.order_counts.md": {"| Expression | Ancestors' marks |\n", "(mark.is_primary_key.md) of [till.sales.id](source.till.sales.md) |"},
 		"model.unsure.md":       {"could not be known.\n> - "},
 		"mark.pii.md":           {"| [orders.email](model.orders.md) | [till.sales.email](source.till.sales.md) |", "## May hold it\n\n- [board](exposure.board.md)"},
-	} {
-		for _, want := range wanted {
-			if !strings.Contains(pages[name], want) {
-				t.Errorf("%s lacks %q:\n%s", name, want, pages[name])
-			}
-		}
-	}
+	})
+}
+
+func TestAMarksPageListsItsBreaches(t *testing.T) {
+	wantIn(t, "policies", map[string][]string{"mark.pii.md": {
+		"- [directory](model.directory.md) **breaches it**: desk.members.email → directory.entry\n- [scores](model.scores.md) may breach it: ",
+		"A policy keeps it out of `towns`.\n\n## Written on",
+	}})
 }
 
 func TestPagesOfTheFirstReleaseAreStillItsOwn(t *testing.T) {
