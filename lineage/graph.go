@@ -106,6 +106,9 @@ func (g *Graph) Aliases(id string) []*Node { return g.aliases()[id] }
 
 // InPackages reports whether a path lies in the folder of installed packages, which the project's authors do not edit.
 func (o *Origin) InPackages(path string) bool {
-	within := func(folder string) bool { return folder != "" && strings.HasPrefix(path, folder+"/") }
+	within := func(folder string) bool {
+		rest, starts := strings.CutPrefix(path, folder)
+		return folder != "" && starts && strings.HasPrefix(rest, "/")
+	}
 	return within(o.Packages) || slices.ContainsFunc(o.Members, func(m Member) bool { return within(m.Packages) })
 }

@@ -117,6 +117,9 @@ func (b *binder) ordinal(sel *selection, e syntax.Expr, u use) (output, bool) {
 	if n >= 1 && n <= sel.head {
 		o := sel.outputs[n-1]
 		b.needAll([]*column{o.column}, literal.Span)
+		for ; b.Detail && sel.counted < n; sel.counted++ {
+			b.counted = append(b.counted, sel.outputs[sel.counted].v)
+		}
 		u.link(o.v)
 		return o, true
 	}

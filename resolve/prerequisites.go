@@ -39,7 +39,13 @@ func (b *binder) prerequisites(out *relation, d *lineage.Derivation, node string
 	for i, c := range out.columns {
 		add(d.Columns[i].Name, c.v, d.Columns[i].Inputs)
 	}
-	add("", out.rows, d.Rows)
+	rows := &vertex{}
+	rows.link(out.rows, asIdentity)
+	// Without one of these, a position would stand for another item.
+	for _, v := range b.counted {
+		rows.link(v, asIdentity)
+	}
+	add("", rows, d.Rows)
 	return slices.Clip(found)
 }
 

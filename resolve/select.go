@@ -24,6 +24,8 @@ type selection struct {
 	item    *syntax.SelectItem
 	byName  map[string]int
 	indexed int
+	// counted is how many of the outputs the binder has among its own counted.
+	counted int
 
 	clause            clause
 	inAggregate, inOn bool

@@ -5,7 +5,9 @@ package naming
 import (
 	"iter"
 	"regexp"
+	"strings"
 	"sync"
+	"unicode"
 )
 
 // Call is one whose arguments are constants.
@@ -17,15 +19,12 @@ type Call struct {
 	Start, End int
 }
 
-var (
-	opening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(ref|source)\s*\(`) })
-	// arguments matches one or two strings, perhaps a version, and what follows. In YAML their quotes may be escaped or doubled.
-	arguments = sync.OnceValue(func() *regexp.Regexp {
-		const text = `\\?['"]+([^'"\\\n]+)\\?['"]+`
-		return regexp.MustCompile(`^\s*(?:\w+\s*=\s*)?` + text + `(?:\s*,\s*` + text + `)?(?:\s*,\s*v(?:ersion)?\s*=\s*['"]?([\w.]+))?` +
-			`\s*(?:(\)|$|,\s*(?:\)|$|\w+\s*=))|(,))?`)
-	})
-)
+// arguments matches one or two strings, perhaps a version, and what follows. In YAML their quotes may be escaped or doubled.
+var arguments = sync.OnceValue(func() *regexp.Regexp {
+	const text = `\\?['"]+([^'"\\\n]+)\\?['"]+`
+	return regexp.MustCompile(`^\s*(?:\w+\s*=\s*)?` + text + `(?:\s*,\s*` + text + `)?(?:\s*,\s*v(?:ersion)?\s*=\s*['"]?([\w.]+))?` +
+		`\s*(?:(\)|$|,\s*(?:\)|$|\w+\s*=))|(,))?`)
+})
 
 // The groups of arguments.
 const (
@@ -61,10 +60,18 @@ func Read(function, text string, start, end int) (_ Call, isConstant bool) {
 // Nodes yields each call of ref or source in a text, and whether its arguments name one node.
 func Nodes(text string) iter.Seq2[Call, bool] {
 	return func(yield func(Call, bool) bool) {
-		for _, m := range opening().FindAllStringSubmatchIndex(text, -1) {
-			if !yield(Read(text[m[2]:m[3]], text, m[1], len(text))) {
+		// A regular expression takes many times as long over a whole project's text.
+		start := 0
+		for piece := range strings.SplitAfterSeq(text, "(") {
+			start += len(piece)
+			before, opens := strings.CutSuffix(piece, "(")
+			before = strings.TrimSpace(before)
+			function := before[len(strings.TrimRightFunc(before, isInName)):]
+			if opens && (function == "ref" || function == "source") && !yield(Read(function, text, start, len(text))) {
 				return
 			}
 		}
 	}
 }
+
+func isInName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -1,10 +1,8 @@
 package unused
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"headwater/lineage"
 	"headwater/project"
@@ -55,24 +53,41 @@ func uncalledMacros(snapshot *project.Snapshot, needs *needs) []Macro {
 			}
 		}
 	}
+	// dbt finds a strategy's macro by the strategy's name.
+	byStrategy := map[string][]string{}
+	for name := range byName {
+		if m := strategyMacro().FindStringSubmatch(name); m != nil {
+			byStrategy[m[1]+m[2]] = append(byStrategy[m[1]+m[2]], name)
+		}
+	}
 	for _, n := range g.Nodes {
 		if n.Kind == lineage.Model && isListable(g, n) && !needs.has(n.ID) {
 			skipped[n.Path] = true
 		}
 	}
 	mentioned := func(text string, reach func(string)) {
-		for _, word := range wordsIn(text) {
-			// dbt finds a strategy's macro by its name.
-			for _, name := range []string{word, "get_incremental_" + word + "_sql", "snapshot_" + word + "_strategy"} {
-				if byName[name] != nil {
+		for _, stem := range stemsIn(text) {
+			for name := range byName {
+				if stem.fits(name) {
 					reach(name)
 				}
 			}
 		}
+		for word := range eachWord(text) {
+			if byName[word] != nil {
+				reach(word)
+			}
+			for _, name := range byStrategy[word] {
+				reach(name)
+			}
+		}
 	}
 	for path, text := range g.Files {
+		if files.IsYAML(path) && strings.Contains(text, "macros:") {
+			text = macrosDocumentation().ReplaceAllString(text, "")
+		}
 		if !skipped[path] && !strings.HasSuffix(path, ".md") {
-			mentioned(macrosDocumentation().ReplaceAllString(text, ""), func(name string) { wanted = append(wanted, name) })
+			mentioned(text, func(name string) { wanted = append(wanted, name) })
 		}
 	}
 	called := map[*template.Block]bool{}
@@ -93,8 +108,10 @@ func uncalledMacros(snapshot *project.Snapshot, needs *needs) []Macro {
 	return uncalled
 }
 
+var strategyMacro = pattern(`^(?:get_incremental_(.+)_sql|snapshot_(.+)_strategy)$`)
+
 // macrosDocumentation matches the part of a YAML file that describes macros, which does not call them.
-var macrosDocumentation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^macros:.*(\n([ #-].*)?)*$`) })
+var macrosDocumentation = pattern(`(?m)^macros:.*(\n([ #-].*)?)*$`)
 
 // macrosThatRan names those that any render called, unless only the nodes which nothing needs did.
 func macrosThatRan(snapshot *project.Snapshot, needs *needs) (names []string) {

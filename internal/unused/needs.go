@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"headwater/internal/namesake"
 	"headwater/lineage"
 	"headwater/project"
 )
@@ -20,6 +21,9 @@ type needs struct {
 	declarations map[declaration][]string
 	// unrun holds for each node the words of its templates that did not run here, in lower case.
 	unrun map[string]map[string]bool
+	// stems holds those of each file.
+	stems     map[string][]stem
+	namesakes *namesake.Index
 }
 
 // declaration is the text that makes a node.
@@ -38,7 +42,14 @@ type need struct {
 
 func findNeeds(snapshot *project.Snapshot) *needs {
 	g := snapshot.Graph
-	x := &needs{graph: g, of: map[lineage.ColumnID]string{}, unrun: unrunWords(snapshot), declarations: map[declaration][]string{}}
+	x := &needs{
+		graph: g, of: map[lineage.ColumnID]string{}, declarations: map[declaration][]string{},
+		unrun: unrunWords(snapshot), stems: map[string][]stem{}, namesakes: namesake.In(g),
+	}
+	texts := textsWithoutTests(snapshot)
+	for file, text := range texts {
+		x.stems[file] = stemsIn(text)
+	}
 	for _, n := range g.Nodes {
 		if isListable(g, n) {
 			x.declarations[declarationOf(n)] = append(x.declarations[declarationOf(n)], n.ID)
@@ -46,7 +57,8 @@ func findNeeds(snapshot *project.Snapshot) *needs {
 	}
 	x.addPurposes()
 	x.addSideEffects()
-	x.addUnseenReaders(snapshot)
+	x.addUnseenReaders(texts)
+	x.addSpeltOut(texts)
 	x.spread()
 	x.addNamesakes()
 	x.spread()
@@ -85,7 +97,7 @@ func (x *needs) addPurposes() {
 		}
 		switch {
 		case n.Kind.IsTest() || n.Kind == lineage.Source || n.Resource == nil && n.Path == "":
-		case n.Kind != lineage.Model && n.Kind != lineage.Seed, n.Resource == nil, n.IsPublic(), isInstalled(g, n):
+		case n.Kind != lineage.Model && n.Kind != lineage.Seed, n.Resource == nil, n.IsPublic(), isInstalled(g, n), isTimeSpine(n):
 			x.addAll(n, "")
 		case !declaresReaders[g.MemberAt(n.Path)] && x.isEnd(n):
 			x.addAll(n, "")
@@ -116,6 +128,9 @@ func (x *needs) spread() {
 }
 
 func (x *needs) add(node, column, doubt string) {
+	if _, met := x.of[lineage.FoldedID(node, column)]; met {
+		return
+	}
 	if n := (need{lineage.ColumnID{Node: node, Column: column}, doubt}); doubt == "" {
 		x.pending = append(x.pending, n)
 	} else {
@@ -198,6 +213,7 @@ func (x *needs) followNode(n *lineage.Node, doubt string) {
 		}
 	}
 	x.addUnrunReads(n, n)
+	x.addSettingsReads(n)
 }
 
 func isInexact(n *lineage.Node) bool {
