@@ -63,8 +63,8 @@ type Error struct {
 	Err error
 	// Chain is where each macro being run had got to, outermost first.
 	Chain []Position
-	// raisedBy tells a render's own failure from another template's.
-	raisedBy *State
+	// raisedIn tells a render's own failure from another template's.
+	raisedIn *Result
 }
 
 // Error returns the cause and the macros that led to it, without a position.

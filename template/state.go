@@ -11,8 +11,7 @@ import (
 	"headwater/template/internal/syntax"
 )
 
-// State is a render in progress, as a Func sees it. It is of no use once the
-// render has ended.
+// State is a render in progress, as a Func sees it. A Func must not keep it, as the next render uses it again.
 //
 // Inside the package a failure is a panic with an *Error, which every exported
 // method turns back into an error.
@@ -32,7 +31,10 @@ type State struct {
 	flow     flow
 	returned Value
 
-	*scratch
+	scratch
+	// root is the frame that the render starts in, and result what it will give.
+	root     frame
+	result   *Result
 	captures []capture
 	// tracer is nil without Options.Trace.
 	tracer *tracer
@@ -61,8 +63,8 @@ type scratch struct {
 	spare    []*frame
 }
 
-var scratchPool = sync.Pool{New: func() any {
-	return &scratch{values: make(stack[Value], 0, 1024), keywords: make(stack[Keyword], 0, 128)}
+var spareStates = sync.Pool{New: func() any {
+	return &State{scratch: scratch{values: make(stack[Value], 0, 1024), keywords: make(stack[Keyword], 0, 128)}}
 }}
 
 // stack lends zeroed slices, which are given back by truncating it.
@@ -122,13 +124,14 @@ var outermost = &syntax.Function{}
 
 // run is the entry of every render.
 func run(top *Template, options Options, body func(*State) Value) (*Result, error) {
-	s := &State{options: options, top: top, causes: slices.Clip(options.Causes), scratch: scratchPool.Get().(*scratch)}
-	s.frame = &frame{file: top, function: outermost, globals: options.Globals}
+	s, result := spareStates.Get().(*State), &Result{}
+	s.options, s.top, s.causes, s.result = options, top, slices.Clip(options.Causes), result
+	s.root, s.frame = frame{file: top, function: outermost, globals: options.Globals}, &s.root
 	if options.Trace {
 		s.tracer, s.options.Cache = &tracer{seen: map[MacroCall]bool{}}, nil
 	}
 	value, err := s.runGuarded(body)
-	result := &Result{Value: value}
+	result.Value = value
 	if options.Unwanted == nil || !options.Unwanted() {
 		result.Text, result.Map = string(s.out), SourceMap{spans: slices.Clone(s.spans), size: len(s.out)}
 		result.Placeholders = s.placeholders(result.Text)
@@ -142,8 +145,8 @@ func run(top *Template, options Options, body func(*State) Value) (*Result, erro
 
 	s.out, s.spans = s.out[:0], s.spans[:0]
 	s.release(mark{})
-	scratchPool.Put(s.scratch)
-	s.scratch = nil
+	*s = State{scratch: s.scratch}
+	spareStates.Put(s)
 	return result, err
 }
 
@@ -198,10 +201,10 @@ func (s *State) check(err error) {
 }
 
 func (s *State) locate(err error) *Error {
-	if located, ok := errors.AsType[*Error](err); ok && located.raisedBy == s {
+	if located, ok := errors.AsType[*Error](err); ok && located.raisedIn == s.result {
 		return located
 	}
-	located := &Error{Path: s.top.path, Range: s.Range(), Err: err, raisedBy: s}
+	located := &Error{Path: s.top.path, Range: s.Range(), Err: err, raisedIn: s.result}
 	for f := s.frame; f != nil; f = f.caller {
 		if f.function.IsMacro {
 			located.Chain = append(located.Chain, f.position())
