@@ -1,11 +1,15 @@
 package dbt
 
+import "slices"
+
 // adapterTraits are the ways in which dbt's adapters differ.
 type adapterTraits struct {
 	name string
 	// parents are the adapters whose macros this one inherits, nearest first.
 	parents []string
-	quote   string
+	// prefixes are those that dispatch tries, in order.
+	prefixes []string
+	quote    string
 	// bare says that relations are printed without quotes unless asked.
 	bare bool
 	// noDatabase says that relations have two parts.
@@ -58,6 +62,10 @@ var adapters = map[string]adapterTraits{
 func traitsOf(name string) adapterTraits {
 	traits := adapters[name]
 	traits.name, traits.column = name, columnTraitsOf(name, traits.parents)
+	if name != "" {
+		traits.prefixes = []string{name}
+	}
+	traits.prefixes = slices.Concat(traits.prefixes, traits.parents, []string{"default"})
 	if traits.quote == "" {
 		traits.quote = `"`
 	}
@@ -65,15 +73,6 @@ func traitsOf(name string) adapterTraits {
 		traits.types = map[string]string{"STRING": "TEXT"}
 	}
 	return traits
-}
-
-// prefixes are those that dispatch tries, in order.
-func (a adapterTraits) prefixes() []string {
-	var prefixes []string
-	if a.name != "" {
-		prefixes = append(prefixes, a.name)
-	}
-	return append(append(prefixes, a.parents...), "default")
 }
 
 func (a adapterTraits) quoted(name string) string { return a.quote + name + a.quote }

@@ -31,6 +31,16 @@ func (n namespace) find(name string, uses *Recorder) (template.Value, bool) {
 	return value, ok
 }
 
+// findForm gives a macro's form for the adapter with a prefix.
+func (n namespace) findForm(prefix, name string, uses *Recorder) (template.Value, bool) {
+	if uses != nil {
+		uses.note(MacroUse, prefix+"__"+name)
+	}
+	var room [keyRoom]byte
+	form, ok := n[string(append(append(append(room[:0], prefix...), "__"...), name...))]
+	return form, ok
+}
+
 // packageView is a namespace as a template sees it.
 type packageView struct {
 	macros namespace
@@ -143,10 +153,10 @@ func dispatch(s *template.State, args template.Args) (template.Value, error) {
 	r := renderOf(s)
 	name := template.Str(p[0])
 	home, _ := template.Reveal(p[1]).(string)
-	prefixes := r.adapterFor(name, s.Range()).prefixes()
-	for _, macros := range r.searchOrder(home, p[1:]) {
+	prefixes := r.adapterFor(name, s.Range()).prefixes
+	for _, macros := range r.searchOrder(home, p[1:], make([]namespace, 0, 2)) {
 		for _, prefix := range prefixes {
-			if macro, ok := macros.find(prefix+"__"+name, r.env.uses); ok {
+			if macro, ok := macros.findForm(prefix, name, r.env.uses); ok {
 				if own, isMacro := macro.(*template.Macro); isMacro && home == "dbt_utils" && !r.env.isInstalled(home) && builtinPackages()[home][prefix+"__"+name] != macro {
 					return takingFewer(own), nil
 				}
@@ -190,20 +200,20 @@ func (m *macroSet) hasAdapterForm(home, macro string) bool {
 
 // adapterFor gives the adapter to dispatch a macro to. Where that is not known and the project
 // tells adapters apart, the default is a guess, and each adapter that it names an alternative.
-func (r *render) adapterFor(macro string, at template.Range) adapterTraits {
-	adapter := r.env.adapter
+func (r *render) adapterFor(macro string, at template.Range) *adapterTraits {
+	adapter := &r.env.adapter
 	if adapter.name == "" && r.env.macros.specialised[macro] {
 		for i, name := range r.env.macros.adapters {
 			if r.supposing(firstAdapter+Alternative(i), targetCause("type"), at) {
-				adapter = traitsOf(name)
+				adapter = new(traitsOf(name))
 			}
 		}
 	}
 	return adapter
 }
 
-// searchOrder gives the packages to look in. Older packages list them among the arguments.
-func (r *render) searchOrder(home string, arguments []template.Value) []namespace {
+// searchOrder appends the packages to look in. Older packages list them among the arguments.
+func (r *render) searchOrder(home string, arguments []template.Value, found []namespace) []namespace {
 	packages := r.env.macros.packages
 	order := r.env.project.Dispatch[home]
 	for _, argument := range arguments {
@@ -216,13 +226,12 @@ func (r *render) searchOrder(home string, arguments []template.Value) []namespac
 	}
 	if len(order) == 0 {
 		if home == "" || packages[home] == nil {
-			return []namespace{r.macros}
+			return append(found, r.macros)
 		}
-		return []namespace{packages[r.env.root()], packages[home]}
+		return append(found, packages[r.env.root()], packages[home])
 	}
-	found := make([]namespace, len(order))
-	for i, name := range order {
-		found[i] = packages[name]
+	for _, name := range order {
+		found = append(found, packages[name])
 	}
 	return found
 }
@@ -231,8 +240,8 @@ func (r *render) searchOrder(home string, arguments []template.Value) []namespac
 func (e *Environment) Overrides(macro string) bool {
 	own := e.macros.packages[e.root()]
 	_, found := own.find(macro, e.uses)
-	for _, prefix := range e.adapter.prefixes() {
-		_, dispatched := own.find(prefix+"__"+macro, e.uses)
+	for _, prefix := range e.adapter.prefixes {
+		_, dispatched := own.findForm(prefix, macro, e.uses)
 		found = found || dispatched
 	}
 	return found

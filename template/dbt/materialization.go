@@ -73,7 +73,7 @@ func (e *Environment) builder(name string) template.Value {
 	e.uses.note(MacroUse, materializationUse(name))
 	if defined := e.macros.materializations[name]; defined != nil {
 		// With no adapter known, any may be the one.
-		for _, adapter := range append(e.adapter.prefixes(), e.adapter.name) {
+		for _, adapter := range slices.Concat(e.adapter.prefixes, []string{e.adapter.name}) {
 			for _, m := range defined {
 				if (m.adapter == adapter || adapter == "") && (m.inRoot || !TakesQuery(name)) {
 					return m.Macro(nil)

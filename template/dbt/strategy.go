@@ -20,7 +20,7 @@ func (e *Environment) ExecuteStrategy(node *Node, run Run) *Rendering {
 			macro, _ = e.macros.packages[home].find(name, e.uses)
 		}
 	}
-	for _, prefix := range e.adapter.prefixes() {
+	for _, prefix := range e.adapter.prefixes {
 		if macro == nil {
 			macro, _ = e.macros.packages[e.root()].find(prefix+"__"+name, e.uses)
 		}

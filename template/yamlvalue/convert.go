@@ -137,8 +137,7 @@ func (c *converter) mapping(node *yaml.Node, depth int) (template.Value, error) 
 			return nil, err
 		}
 		if pair[0].Tag != "!!merge" {
-			dict.Set(key, value)
-			entries = append(entries, entry{key, c.positionOf(pair[0]), c.positionOf(pair[1])})
+			entries = set(dict, entries, key, value, entry{c.positionOf(pair[0]), c.positionOf(pair[1])})
 		} else if merged, err = appendMerged(merged, value, pair[1]); err != nil {
 			return nil, err
 		}
@@ -148,6 +147,15 @@ func (c *converter) mapping(node *yaml.Node, depth int) (template.Value, error) 
 		dict = c.merge(append(merged, dict))
 	}
 	return dict, nil
+}
+
+// set stores a value, and its place among those of the dict's entries. The last of a repeated key counts.
+func set(dict *template.Dict, entries []entry, key, value template.Value, at entry) []entry {
+	if dict.Set(key, value); dict.Len() > len(entries) {
+		return append(entries, at)
+	}
+	entries[dict.Index(key)] = at
+	return entries
 }
 
 func (c *converter) key(node *yaml.Node, depth int) (template.Value, error) {
@@ -182,8 +190,9 @@ func (c *converter) merge(layers []*template.Dict) *template.Dict {
 	dict := template.NewDict()
 	var entries []entry
 	for _, layer := range layers {
-		dict.Update(layer)
-		entries = append(entries, c.doc.entries[layer]...)
+		for key, value := range layer.All() {
+			entries = set(dict, entries, key, value, c.doc.entry(layer, key))
+		}
 	}
 	c.doc.entries[dict] = entries
 	return dict

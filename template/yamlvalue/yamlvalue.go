@@ -54,15 +54,13 @@ type Document struct {
 	// Stray is set where a non-breaking space has given the file another meaning than it seems to have.
 	Stray *Error
 
+	// entries are in the order of each dict's keys.
 	entries map[*template.Dict][]entry
 	items   map[*template.List][]Position
 }
 
-// entry is a key of a mapping and where it and its value stand.
-type entry struct {
-	key            template.Value
-	keyAt, valueAt Position
-}
+// entry is where a key of a mapping and its value stand.
+type entry struct{ keyAt, valueAt Position }
 
 // Parse reads one YAML document. An error is an *Error.
 func Parse(source []byte) (*Document, error) {
@@ -201,14 +199,8 @@ func (d *Document) ItemPosition(list *template.List, i int) Position {
 
 func (d *Document) entry(dict *template.Dict, key template.Value) entry {
 	entries := d.entries[dict]
-	if i := dict.Index(key); i >= 0 && len(entries) == dict.Len() && template.Equal(entries[i].key, key) {
+	if i := dict.Index(key); i >= 0 && i < len(entries) {
 		return entries[i]
-	}
-	// Some keys are repeated, and the last of them counts.
-	for i := len(entries) - 1; i >= 0; i-- {
-		if template.Equal(entries[i].key, key) {
-			return entries[i]
-		}
 	}
 	return entry{}
 }
