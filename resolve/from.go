@@ -67,6 +67,9 @@ func (b *binder) tableExpr(e syntax.TableExpr, sel *selection, joined *syntax.Jo
 			r = b.queryAs(role{inline: true}, e.Query, seen)
 		}
 		sel.clause, sel.inLateral = clause, false
+		if e.KeepsAliases {
+			s.keepAliases(r)
+		}
 		src = b.aliased(b.withoutDuplicates(valueRows(r, e.Query)), e.Alias, nil)
 	case *syntax.TableFunc:
 		if src = b.tableFunction(e, s); e.Overlays {

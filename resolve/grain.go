@@ -13,7 +13,10 @@ type grain interface {
 }
 
 // oneRow is the grain of a relation that has one row at most.
-type oneRow struct{}
+type oneRow struct {
+	// of is the grain before a LIMIT, or nil.
+	of grain
+}
 
 // distinctRows is that of one whose rows all differ in these columns.
 type distinctRows []*column

@@ -65,7 +65,7 @@ func (b *binder) limit(r *relation, counts []syntax.Expr, outer *scope) *relatio
 	r.rowsDigest = r.rowsDigest.clause("limit", b.exprs(counts, sel.deciding(asFilter)))
 	for _, clause := range counts {
 		if op, ok := clause.(*syntax.Op); ok && (op.Name == "limit" || op.Name == "fetch") && len(op.Args) == 1 && isOne(op.Args[0]) {
-			return r.withGrain(oneRow{})
+			return r.withGrain(oneRow{r.grain})
 		}
 	}
 	return r

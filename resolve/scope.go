@@ -99,6 +99,25 @@ func (s *scope) add(src *source) *source {
 	return src
 }
 
+// keepAliases lets the tables of the SELECT that gave r qualify a name here too.
+func (s *scope) keepAliases(r *relation) {
+	inner, ok := r.grain.(*selection)
+	if one, limited := r.grain.(oneRow); limited {
+		inner, ok = one.of.(*selection)
+	}
+	if !ok {
+		return
+	}
+	for _, src := range inner.scope.sources {
+		if len(src.name) > 0 && !src.hidden {
+			s.sources = append(s.sources, &source{
+				relation: src.relation, name: src.name, aliased: src.aliased, referent: src.referent, salt: src.salt,
+				position: len(s.sources), qualifiedOnly: true,
+			})
+		}
+	}
+}
+
 func (s *scope) holds(src *source) bool {
 	return src.position < len(s.sources) && s.sources[src.position] == src
 }
@@ -237,7 +256,9 @@ func (s *scope) visibleNames() []string {
 	var names []string
 	for ; s != nil; s = s.outer {
 		for _, src := range s.sources {
-			names = append(names, src.names()...)
+			if !src.qualifiedOnly {
+				names = append(names, src.names()...)
+			}
 		}
 	}
 	return names

@@ -61,10 +61,16 @@ func openSelect(query *Query) *Select {
 	if !ok || star.Of != nil {
 		return selectStar(from, query.Span)
 	}
-	plain := len(s.Items) == 1 && star.Except == nil && star.Replace == nil && star.Rename == nil &&
+	changed := star.Except != nil || star.Replace != nil || star.Rename != nil
+	plain := len(s.Items) == 1 && !changed &&
 		!s.Distinct && s.GroupBy == nil && s.Qualify == nil && query.With == nil && query.OrderBy == nil && query.Limit == nil
 	if plain {
 		return s
+	}
+	_, joined := s.From.(*Join)
+	if earlier, ok := s.From.(*Derived); s.Piped && (changed || joined || ok && earlier.KeepsAliases) {
+		from.KeepsAliases = true
+		return selectStar(from, query.Span)
 	}
 	if alias := aliasOf(s.From); alias != nil {
 		from.Alias.Name = alias.Name

@@ -174,6 +174,8 @@ type Derived struct {
 	// Lateral is set by LATERAL and by CROSS or OUTER APPLY.
 	Lateral bool
 	Alias   Alias
+	// KeepsAliases marks the input of a pipe operator, whose tables can still be named, with the columns that they had.
+	KeepsAliases bool
 	// Remote is set for a query that another database runs.
 	Remote *Remote
 }
