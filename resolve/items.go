@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"headwater/lineage"
 	"headwater/lineage/datatype"
 	"headwater/resolve/sqlname"
 	"headwater/resolve/syntax"
@@ -55,12 +56,30 @@ func (sel *selection) output(name label) *output {
 	return nil
 }
 
+// listedOutput gives the item that the column list of the SELECT's own CTE calls by this name.
+func (b *binder) listedOutput(sel *selection, name label) *output {
+	if !b.d.HavingSeesCTEList || b.cte == nil || b.cte.syntax.Query == nil || b.cte.syntax.Query.Body != syntax.QueryBody(sel.syntax) {
+		return nil
+	}
+	at := slices.IndexFunc(b.cte.syntax.Columns, func(listed syntax.Ident) bool { return b.label(listed).Matches(name) })
+	if at < 0 || at >= len(sel.outputs) || len(sel.parts) > 0 && at >= sel.head {
+		return nil
+	}
+	listed := sel.outputs[at]
+	listed.column, listed.star = new(*listed.column), syntax.Span{}
+	listed.referent = b.local(lineage.ColumnSymbol, b.cte.syntax.Columns[at])
+	return &listed
+}
+
 // alias finds a select item by its name. Before the list is bound, in ON, it binds the item afresh.
 func (b *binder) alias(sel *selection, name label) reference {
 	if sel.clause == inFrom {
 		return b.aliasAfresh(sel, name)
 	}
 	o := sel.output(name)
+	if o == nil && sel.clause == inHaving {
+		o = b.listedOutput(sel, name)
+	}
 	if o == nil || o.star.End > 0 && o.Matches(name) {
 		return reference{}
 	}

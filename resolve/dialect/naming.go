@@ -174,6 +174,8 @@ type Naming struct {
 	QualifiesAliases bool
 	// AliasKeepsName lets a table's own name qualify a column, though it has an alias.
 	AliasKeepsName bool
+	// HavingSeesCTEList lets the HAVING of a CTE use the names of its column list, as aliases.
+	HavingSeesCTEList bool
 	// Packages lets a.b be a function or a constant of the package a, and never a field of the column a.
 	Packages bool
 	// ParenSubscripts reads v(i) as an element of the variable v.
@@ -234,7 +236,7 @@ var namings = map[string]Naming{
 			"metadata$external_table_partition", "metadata$partition_id", "metadata$row_last_commit_time",
 		},
 		ImplicitLateral: true, ImplicitRecursion: true, LazyCTEs: true, DollarPositions: true, StructsByName: true, DatabasesHoldSchemas: true,
-		UsingPrefersLeft: true, RepeatsCTEs: true,
+		UsingPrefersLeft: true, RepeatsCTEs: true, HavingSeesCTEList: true,
 	},
 	"bigquery": {
 		Aliases: Aliases{GroupBy: AliasesFirst, Having: AliasesFirst, Qualify: AliasesFirst, OrderBy: AliasesFirst},
