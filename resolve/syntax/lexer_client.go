@@ -181,7 +181,7 @@ func (l *lexer) atLoneSlash() bool {
 		next = l.skipWhile(l.lineEnd(next), func(c byte) bool { return c <= ' ' })
 	}
 	word := l.lower[next:l.wordEnd(next)]
-	if l.grammar.SQLPlus && len(l.open) == 0 && l.pos > 0 && l.text[l.pos-1] == '\n' && (sqlPlusCommands[word] || executes[word] || inertWords[word] || l.byteAt(next) == '@') {
+	if l.grammar.SQLPlus && len(l.open) == 0 && l.pos > 0 && l.text[l.pos-1] == '\n' && (sqlPlusCommands[word] || executes[word] || inertWords[word] || l.byteAt(next) == '@' || l.byteAt(next) == '/' && l.restOfLine(next+1) == "") {
 		return true
 	}
 	return next == len(l.text) || afterLoneSlash[word]
