@@ -122,6 +122,10 @@ func (x *execution) excusesOf(e *entry) (found []excuse) {
 		hint := fmt.Sprintf("a routine in %s creates %s too, whenever it is called", other.script.Path, e.Title)
 		found = append(found, excuse{"a routine creates a table again, and when it runs is not known", hint, anyName})
 	}
+	if other := e.swapper(s); other != nil {
+		hint := fmt.Sprintf("%s swaps %s with another table; this is an error if that runs first", other.Path, e.Title)
+		found = append(found, excuse{"another script swaps a table, and their order is not known", hint, e.hasHad})
+	}
 	for _, namesake := range x.namesakes(e) {
 		hint := fmt.Sprintf("%s creates another %s; give --search-path to say which is meant", namesake.place.Path, namesake.Title)
 		found = append(found, excuse{"a table's name does not say which schema it is in", hint, namesake.mayHave})

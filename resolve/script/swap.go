@@ -53,3 +53,18 @@ func (b *batch) planSwap(t *task, s *syntax.Alter) {
 		slices.SortStableFunc(e.definers, compareTasks)
 	}
 }
+
+// swapper gives a script that swaps the table, and may run before or after this one.
+func (e *entry) swapper(s *parsedScript) *parsedScript {
+	for _, definer := range e.definers {
+		if alter, ok := definer.statement.(*syntax.Alter); ok && len(alter.SwapWith) > 0 && s.isRival(definer.series) {
+			return definer.series
+		}
+	}
+	return nil
+}
+
+// hasHad reports whether the table ever had a column of this name in lower case.
+func (e *entry) hasHad(name string) bool {
+	return slices.ContainsFunc(e.columns, func(c *storedColumn) bool { return c.Label.Lower == name })
+}
