@@ -30,11 +30,20 @@ func nativeMacros() namespace {
 	return macros
 }
 
+// Header is the body of set_sql_header.
+type Header struct {
+	Query
+	// Refers says that it holds another node's relation.
+	Refers bool
+}
+
 // setSQLHeader keeps its body as the header, and prints nothing.
 func setSQLHeader(s *template.State, args template.Args) (template.Value, error) {
 	body, _ := args.Keyword("caller")
+	r := renderOf(s)
+	printed := r.othersPrinted
 	header, err := s.Call(body, template.Args{})
-	renderOf(s).Header = text(header)
+	r.Header = &Header{Query{text(header), template.MasksOf(header), s.Range(), r.isSure(s)}, r.othersPrinted > printed}
 	return "", err
 }
 

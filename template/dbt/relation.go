@@ -136,6 +136,9 @@ func (rel *relation) rendered() string {
 	if rel.Node == nil {
 		return rel.spell()
 	}
+	if rel.Node != rel.r.node {
+		rel.r.othersPrinted++
+	}
 	shown := make([]string, 0, len(partNames))
 	for i, part := range rel.parts() {
 		if part != "" && rel.included[i] {

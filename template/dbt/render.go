@@ -15,8 +15,8 @@ type Rendering struct {
 	References []Reference
 	// Configs are the arguments of each call of config.
 	Configs []*template.Dict
-	// Header is the body of set_sql_header. It is real text, which no report may quote.
-	Header string
+	// Header is nil unless set_sql_header was called.
+	Header *Header
 	// Printed knows which node each relation in the text stands for.
 	Printed Printed
 	Guesses []Guess
@@ -90,6 +90,8 @@ type render struct {
 	// emptyHanded says that an open relation was said to have no columns.
 	emptyHanded bool
 	mentioned   map[Mention]bool
+	// othersPrinted counts the times that another node's relation was printed.
+	othersPrinted int
 	// ownReads counts the times that the template reached something which another render may not have.
 	ownReads int
 }

@@ -13,7 +13,7 @@ import (
 	"headwater/template/dbt"
 )
 
-// scratchTable is one that a statement fills before the model's query runs: in a pre-hook, or while the template is rendered.
+// scratchTable is one that a statement fills before the model's query runs: in a pre-hook, in its SQL header, or while the template is rendered.
 type scratchTable struct {
 	name syntax.TableName
 	// query is the part of the statement that defines it. It is empty if none does, or it cannot be followed.
@@ -80,7 +80,7 @@ func (a *analysis) followScratch(b *build, text resolve.Text) {
 // mayReadScratch reports whether a build's query names a table by hand, and some statement runs before it.
 func (a *analysis) mayReadScratch(b *build, result *resolve.Result) bool {
 	return slices.ContainsFunc(result.Parents, func(p resolve.Parent) bool { return p.Name != "" }) &&
-		(len(b.Queries) > 0 || slices.ContainsFunc(a.node.Hooks(), func(hook manifest.Hook) bool { return hook.Key == "pre-hook" }))
+		(len(b.Queries) > 0 || a.headerOf(b).SQL != "" || slices.ContainsFunc(a.node.Hooks(), func(hook manifest.Hook) bool { return hook.Key == "pre-hook" }))
 }
 
 func (a *analysis) scratchTablesOf(b *build) (all scratchTables) {
@@ -105,6 +105,9 @@ func (a *analysis) scratchTablesOf(b *build) (all scratchTables) {
 	}
 	for _, q := range b.Queries {
 		add(a.queryOf(b.Rendered, q, a.node.Code).Text, &b.Printed, b.Unlisted == nil)
+	}
+	if header := a.headerOf(b); header.SQL != "" {
+		add(a.queryOf(b.Rendered, header, a.node.Code).Text, &b.Printed, b.Unlisted == nil)
 	}
 	return all
 }

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"headwater/lineage"
-	"headwater/lineage/mask"
 	"headwater/resolve"
 	"headwater/resolve/script"
 	"headwater/resolve/syntax"
@@ -40,6 +39,8 @@ type stepFault struct {
 // outcome is what binding a text shows.
 type outcome struct {
 	faults []stepFault
+	// parents are the tables that it reads.
+	parents []resolve.Parent
 	// writes are those to the node's own table, unread says that there are more, and reshapes that it gets other columns.
 	writes           []ownWrite
 	unread, reshapes bool
@@ -62,7 +63,7 @@ func (s *statements) bind(x executed, printed *dbt.Printed) (o outcome) {
 		case step.Listed != nil:
 			found = s.readListing(x, &step)
 		case step.Effect != nil:
-			found = step.Diagnostics
+			found, o.parents = step.Diagnostics, append(o.parents, step.Parents...)
 			s.noteReads(step.Reads())
 			s.noteUses(step.Names)
 		}
@@ -123,25 +124,12 @@ func (a *analysis) readBuilds() {
 		if i == 0 && isSure(b.Rendering) {
 			a.refuseSemicolon(b)
 		}
-		a.readHeader(b)
 		for _, q := range b.Queries {
 			a.addRendered("query", b.Rendering, q.SQL)
 			s.reportAll(reader{what: "a query that the template runs"}, s.bind(a.queryOf(b.Rendered, q, a.node.Code), &b.Printed).faults)
 		}
+		s.readHeader(b)
 	}
-}
-
-// readHeader notes the tables that a SQL header fills, and its prerequisites. It has no place in the file, and no report may quote it.
-func (a *analysis) readHeader(b *build) {
-	header := a.headerOf(b)
-	if header == "" {
-		return
-	}
-	reads, needs := slices.Clone(a.out.Reads), slices.Clone(a.out.Needs)
-	s, nowhere := statements{analysis: a}, func(_, _ int) lineage.Place { return lineage.Place{} }
-	s.bind(executed{Text: resolve.Text{SQL: header, Masks: mask.List{{End: len(header), Label: "${header}"}}, Locate: nowhere}}, &b.Printed)
-	// The query is bound without the header's tables, so a rename that went by these would leave it behind.
-	a.out.Reads, a.out.Needs = reads, needs
 }
 
 // queryOf gives a query that a template ran. A range of it lies where the template has the same words, or else at the call.

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"strings"
 
 	"headwater/lineage"
@@ -12,7 +11,7 @@ import (
 // surround tells a node's SQL of the statement that dbt runs it in.
 func (a *analysis) surround(text *resolve.Text, b *build) {
 	n := a.node
-	text.Header, text.Counted = a.headerOf(b), n.Kind == lineage.Test
+	text.Header, text.Counted = a.headerOf(b).SQL, n.Kind == lineage.Test
 	mayBeBigQuery := a.project.Dialect.Name == "bigquery" || a.project.Dialect.Name == dialect.Generic
 	if mayBeBigQuery && n.Materialized() == "incremental" && strings.Contains(text.SQL, maxPartition) {
 		text.Variables = append(text.Variables, maxPartition)
@@ -25,8 +24,6 @@ func (a *analysis) surround(text *resolve.Text, b *build) {
 		}
 	}
 }
-
-func (a *analysis) headerOf(b *build) string { return cmp.Or(b.Header, a.node.Setting("sql_header")) }
 
 // maxPartition is the variable that dbt-bigquery declares for a model that mentions it.
 const maxPartition = "_dbt_max_partition"
