@@ -94,5 +94,6 @@ func pathTo(c *marks.Carrier, g *lineage.Graph) (path []string) {
 	for _, step := range c.Path() {
 		path = append(path, strings.TrimSuffix(g.Node(step.Node).Name+"."+step.Column+"."+step.Field, "."))
 	}
-	return path
+	// A source and the table that is spelt out for it often have one name.
+	return slices.Compact(path)
 }
