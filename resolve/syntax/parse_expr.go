@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"headwater/resolve/dialect"
+)
 
 // precedence is how tightly an operator binds.
 type precedence uint8
@@ -198,7 +202,7 @@ func (p *parser) symbolLevel() precedence {
 	case ":=":
 		return assignLevel
 	case "?":
-		if p.peekToken(1).kind != stringToken || p.peek(2) == ":" {
+		if p.grammar.FreeOperators != dialect.Always && (p.peekToken(1).kind != stringToken || p.peek(2) == ":") {
 			return orLevel
 		}
 	}
