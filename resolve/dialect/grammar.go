@@ -92,6 +92,8 @@ type Grammar struct {
 	BareIntervals bool
 	// RowsInValues makes the fields of a row that is all of a VALUES item into its columns.
 	RowsInValues bool
+	// ValuesFunction says whether VALUES(a, b) in FROM is a call whose arguments are rows, or else one row.
+	ValuesFunction Use
 	// DateParts lists, by function, where a bare word is a date part.
 	DateParts map[string][]Slot
 	// LiteralTypes, if set, are the only types that make a literal of a string
@@ -218,7 +220,7 @@ var grammars = map[string]Grammar{
 		Backslash: ByShape, BracketNames: ByShape, HashComments: ByShape, SlashComments: ByShape, Ampersands: ByShape,
 		NestedComments: true, VersionComments: true, DigitNames: true, PathNames: true, FileTables: true,
 		TrailingCommas: true, EqualsAlias: ByShape, PrefixAlias: true, StringAliases: true, ColonPaths: true,
-		Slices: true, ArrowLambdas: ByShape, TypeFirstConvert: ByShape,
+		Slices: true, ArrowLambdas: ByShape, TypeFirstConvert: ByShape, ValuesFunction: ByShape,
 		OptionalSemicolons: ByShape, GoBatches: true, EitherQuoting: true, FreeOperators: ByShape, SelectHints: true, GlobalJoins: true,
 		DateParts: dateParts(dateAddParts, timestampParts, sparkParts, redshiftParts, mssqlParts,
 			snowflakeFirst, snowflakeTime, bigqueryTrunc, bigqueryDiff),
@@ -278,8 +280,9 @@ var grammars = map[string]Grammar{
 		Backslash: Always, HashComments: Always, SlashComments: Always, NestedComments: true, DigitNames: true,
 		TrailingCommas: true, ArrowLambdas: Always, FinalKeyword: true, OperatorFunctions: true, GlobalJoins: true,
 		BraceParameters: true, UseSchema: true, AggregateAny: true, PlainNumbers: true, InlineAliases: true, DefaultsReadColumns: true,
-		DateParts: dateParts(dateAddParts, timestampParts, clickhouseAdd),
-		Niladic:   wordSet("nan inf infinity"),
+		ValuesFunction: Always,
+		DateParts:      dateParts(dateAddParts, timestampParts, clickhouseAdd),
+		Niladic:        wordSet("nan inf infinity"),
 	},
 	"oracle": {
 		FlatSetOperators: true, OptionalSemicolons: ByShape, IntoVariables: true, DeclareSections: true, DollarsInNames: true,

@@ -61,6 +61,8 @@ func (p *parser) tablePrimary() TableExpr {
 		return p.tableFunc(start, p.plainCall(start, name))
 	case p.word == "(":
 		return p.parenTable()
+	case p.atValuesFunction():
+		return p.valuesFunction(start)
 	case p.word == "values" && p.atQuery():
 		values := p.values()
 		return p.derived(start, &Query{Span: values.Span, Body: values}, lateral)
