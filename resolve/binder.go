@@ -220,6 +220,14 @@ var doubtCauses = map[lineage.Code]struct{ cause, hint string }{
 		"the result depends on the full list of columns of a table that is not declared",
 		"declare the table's columns with --catalog or --schema",
 	},
+	lineage.CodeDuplicateColumn: {
+		"a subquery has two columns of one name, and whether a star gives both depends on the warehouse's version",
+		"leave one of them out with EXCEPT, or give it another name",
+	},
+	lineage.CodeDuplicateCTE: {
+		"two CTEs have one name, and which of them a query means is not certain",
+		"rename one of them",
+	},
 	lineage.CodeNeedsWarehouse: {
 		"the columns depend on values in the warehouse",
 		"list the values in the SQL",

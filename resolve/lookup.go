@@ -373,6 +373,15 @@ func (b *binder) ambiguous(ident syntax.Ident, first, second reference) referenc
 		warning.Hint = "qualify the name: Snowflake refuses it once bundle 2026_04 is on"
 		return first
 	}
+	if b.d.PassesRepeats && first.source == second.source {
+		if first.digest != second.digest {
+			warning := b.report(lineage.Warning, lineage.CodeAmbiguousColumn, ident.Span,
+				fmt.Sprintf("%s has two columns named %q; the first is taken", first.source.title(), ident.Text))
+			warning.Subject, warning.Cause = ident.Text, "a subquery has two columns of one name"
+			warning.Hint = "leave one of them out with EXCEPT, or give it another name"
+		}
+		return first
+	}
 	if first.source.open != nil || second.source.open != nil {
 		return b.oneOf([]reference{first, second}, ident)
 	}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -156,6 +157,10 @@ func (b *binder) asTable(r *relation, q *syntax.Query) *relation {
 				b.raise(dialectDoubt(namingItem(q, c.Text), "%q and %q are taken for one name, but some dialects tell them apart", first.Text, c.Text))
 				continue
 			}
+			if at := namingItem(q, c.Text); b.d.PassesRepeats && isOfStars(q, at) {
+				b.raise(&doubt{at, lineage.CodeDuplicateColumn, fmt.Sprintf("a star gives two columns named %q", c.Text)})
+				continue
+			}
 			d := b.fail(lineage.CodeDuplicateColumn, namingItem(q, c.Text), c.Text, "the result has two columns named %q", c.Text)
 			d.Hint = "give one of them another name"
 		}
@@ -182,4 +187,10 @@ func namingItem(body syntax.QueryBody, name string) syntax.Span {
 		}
 	}
 	return body.Range()
+}
+
+// isOfStars reports whether namingItem found no item, so that only a star can have made the column.
+func isOfStars(q *syntax.Query, item syntax.Span) bool {
+	first := syntax.FirstSelect(q)
+	return first != nil && first.Span == item
 }

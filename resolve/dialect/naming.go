@@ -104,6 +104,8 @@ type Naming struct {
 	HavingIgnoresKeys bool
 	// QualifiesRepeats names t.a the column a of t, where an earlier one of the result is named a.
 	QualifiesRepeats bool
+	// PassesRepeats lets a subquery have two columns of one name, of which the first is read.
+	PassesRepeats bool
 	// CTEsSeeThemselves makes a CTE's own name in a later branch mean the CTE, whatever tables there are.
 	CTEsSeeThemselves bool
 	// ValuesPrefix and ValuesFrom name the columns of VALUES: column1, or col0.
@@ -311,7 +313,7 @@ var namings = map[string]Naming{
 			_block_number _block_offset _row_exists _database _size _time _etag _headers _topic _key _offset _timestamp _timestamp_ms
 			_partition _error _raw_message _version _sign _part_granule_offset _distance _tags _row_number _data_lake_snapshot_version
 			_iceberg_metadata_file_path user current_user`),
-		ColumnsOutrankKeywords: true, HavingIgnoresKeys: true, QualifiesRepeats: true,
+		ColumnsOutrankKeywords: true, HavingIgnoresKeys: true, QualifiesRepeats: true, PassesRepeats: true,
 		DottedFields: true, LazyCTEs: true, UsingKeepsPlace: true, JoinPrefersLeft: true, TablesAfterIn: true,
 		RepeatsCTEs: true, RowSubqueries: true, NestedColumns: true, AliasKeepsName: true,
 	},
