@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"headwater/lineage"
@@ -11,7 +12,7 @@ import (
 func (c *checker) undeclaredParents(n *lineage.Node) {
 	for _, id := range n.Undeclared {
 		switch parent := c.graph.Node(id); {
-		case parent == nil:
+		case parent == nil, c.isBehindMetric(n, id):
 		case n.Mentions[id].Called:
 			c.undeclaredRef(n, parent)
 		case parent.Resource != nil:
@@ -20,6 +21,14 @@ func (c *checker) undeclaredParents(n *lineage.Node) {
 			c.hardCodedTable(n, parent, c.graph.Node(parent.SameAs))
 		}
 	}
+}
+
+// isBehindMetric reports whether a node is one of n's metrics or an ancestor of one, which dbt builds first all the same.
+func (c *checker) isBehindMetric(n *lineage.Node, id string) bool {
+	return slices.ContainsFunc(n.DependsOn, func(parent string) bool {
+		metric := c.graph.Node(parent)
+		return metric != nil && metric.Kind == lineage.Metric && slices.Contains(c.graph.Ancestors([]string{parent}, lineage.Unlimited), id)
+	})
 }
 
 func (c *checker) hardCodedTable(n, table, owner *lineage.Node) {

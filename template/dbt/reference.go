@@ -122,9 +122,40 @@ func referring(kind ReferenceKind) template.Func {
 		if len(names) == 2 {
 			reference.Package = template.Str(names[0])
 		}
-		if rel := renderOf(s).follow(reference); kind == FunctionReference {
+		r := renderOf(s)
+		rel := r.follow(reference)
+		if kind == FunctionReference {
 			return rel, nil
 		}
-		return reference.Name, nil
+		return metric{r, reference, rel.Node}, nil
 	}
+}
+
+// metric is what metric() gives. Its node is nil until discovery is over.
+type metric struct {
+	r         *render
+	reference Reference
+	node      *Node
+}
+
+// String gives the name.
+func (m metric) String() string { return m.reference.Name }
+
+// Public marks the type: a metric's name may be shown.
+func (metric) Public() {}
+
+// Attr gives a field of the reference, or else of the metric as graph has it.
+func (m metric) Attr(name string) (template.Value, bool) {
+	switch {
+	case name == "metric_name":
+		return m.reference.Name, true
+	case m.node == nil:
+		return nil, false
+	}
+	all := section{m.r.run.Manifest.Graph().sections()["metrics"], m.r.env.uses}
+	m.r.env.uses.note(GraphUse, "")
+	if view, ok := all.Item(m.node.ID); ok {
+		return view.(*nodeView).Item(name)
+	}
+	return nil, false
 }

@@ -67,8 +67,29 @@ func (l *loader) defineMetric(n *Node, d definition) {
 		m.Expression = cmp.Or(parameters.piece("expr"), e.piece("expr"))
 	}
 	if m.Inputs == nil {
-		// Before dbt 1.6, a metric named its model.
-		l.referByCall(n, e.piece("model"))
+		l.defineOldMetric(n, e)
+	}
+}
+
+// defineOldMetric reads the form that dbt had before 1.6, whose fields the dbt_metrics package makes SQL of.
+func (l *loader) defineOldMetric(n *Node, e *entry) {
+	l.referByCall(n, e.piece("model"))
+	// dbt 1.3 renamed sql and type.
+	expression, inputs := cmp.Or(e.piece("expression"), e.piece("sql")), template.NewList()
+	for _, reference := range l.env.References(expression.Text, &n.Node, l) {
+		inputs.Items = append(inputs.Items, template.NewList(n.refer(reference, expression).Name))
+	}
+	rendered, err := l.env.Evaluate(expression.Text, n.Package, nil)
+	if err != nil {
+		n.report(failure(lineage.CodeTemplate, expression.Place, "%v", err))
+	}
+	method := first(e.Dict, "calculation_method", "type")
+	n.Extra = template.NewDict("expression", asText(rendered), "sql", asText(rendered), "calculation_method", method, "type", method, "metrics", inputs)
+	for _, key := range []string{"model", "label", "timestamp", "window"} {
+		n.Extra.Set(key, e.Get(key))
+	}
+	for _, key := range []string{"time_grains", "dimensions", "filters"} {
+		n.Extra.Set(key, template.NewList(asList(e.Get(key))...))
 	}
 }
 
