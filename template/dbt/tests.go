@@ -85,7 +85,12 @@ const (
 
 // ExecuteTest renders the SQL of a generic test, as if it had no where. It gives nil if no project defines the test.
 func (e *Environment) ExecuteTest(name string, arguments *template.Dict, target, test *Node, run Run) *Rendering {
-	return e.runTest(e.testMacro(name, test.Package), testedTable, arguments, target, test, run)
+	model := testedTable
+	if where, _ := test.Config.Get("where").(string); where != "" {
+		// The macro is then given the text of a subquery, and no relation.
+		model += " ~ ''"
+	}
+	return e.runTest(e.testMacro(name, test.Package), model, arguments, target, test, run)
 }
 
 // CompileTest renders the SQL that dbt runs for a generic test, be that one of its own. It gives nil if there is no such test.
