@@ -18,6 +18,11 @@ func (l *loader) discover(d declaration) (n *Node) {
 		patch.Set("materialized", "table")
 	}
 	l.configure(n, patch)
+	// dbt parses a version's file under the file's name, before it reads of versions.
+	name := n.Name
+	if n.Version != nil {
+		n.Name = d.name()
+	}
 	n.Relation = l.env.DefaultName(n.Name)
 	var calls []*template.Dict
 	switch n.Language {
@@ -26,6 +31,7 @@ func (l *loader) discover(d declaration) (n *Node) {
 	case "sql":
 		calls = l.discoverSQL(n)
 	}
+	n.Name, n.Relation.Identifier = name, name
 	if len(calls) > 0 {
 		l.configure(n, slices.Insert(calls, 0, patch)...)
 	}
