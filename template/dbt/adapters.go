@@ -75,4 +75,7 @@ func traitsOf(name string) adapterTraits {
 	return traits
 }
 
+// PrintsBareNames reports whether an adapter leaves the names of relations unquoted unless it is asked.
+func PrintsBareNames(adapter string) bool { return adapters[adapter].bare }
+
 func (a adapterTraits) quoted(name string) string { return a.quote + name + a.quote }

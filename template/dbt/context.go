@@ -145,7 +145,7 @@ func (r *render) nodeName(name string) (template.Value, bool) {
 	case "schema":
 		return r.node.Relation.Schema, true
 	case "database":
-		return optional(r.node.Relation.Database), true
+		return r.relationOf(r.node).database(), true
 	}
 	return nil, false
 }

@@ -30,7 +30,7 @@ type Node struct {
 	// Relation is where the node is built, and Quoting overrides how that is printed.
 	Relation Name
 	Quoting  *template.Dict
-	// RelationUnsure says that a macro named the relation by something unknown.
+	// RelationUnsure says that the relation was named by something unknown.
 	RelationUnsure bool
 	// Parents are the ids of the nodes that dbt would record.
 	Parents []string

@@ -175,7 +175,7 @@ func (rel *relation) Item(key template.Value) (template.Value, bool) {
 func (rel *relation) Attr(name string) (template.Value, bool) {
 	switch name {
 	case "database", "project", "catalog":
-		return optional(rel.Name.Database), true
+		return rel.database(), true
 	case "schema", "dataset":
 		return optional(rel.Name.Schema), true
 	case "identifier", "name", "table":
@@ -208,6 +208,19 @@ func (rel *relation) Attr(name string) (template.Value, bool) {
 		return ofRun, true
 	}
 	return unknownIfAmong(relationFieldsOfRun, name)
+}
+
+// database is that of the target, and so not known, where a node's name lacks one that dbt would give it.
+func (rel *relation) database() template.Value {
+	isOfNode := rel.Node != nil || rel.Name == rel.r.node.Relation
+	if rel.Name.Database != "" || !isOfNode || rel.kind == "cte" || rel.r.env.adapter.noDatabase {
+		return optional(rel.Name.Database)
+	}
+	if _, known := rel.r.env.settings.Target.Lookup("database"); known {
+		return nil
+	}
+	database, _ := target{rel.r}.Item("database")
+	return database
 }
 
 // relationKinds are the constants of the Relation classes.

@@ -24,7 +24,7 @@ func (a *analysis) analyseDeclared() {
 	if n.Kind == lineage.Source {
 		a.findBuilder()
 	}
-	if a.out.SameAs != "" {
+	if a.out.SameAs != "" && !n.RelationUnsure {
 		// What the project builds is newer than any catalog.
 		if built := a.tableOf(a.out.SameAs); !built.Open {
 			table = built.As(n.ID)
@@ -76,6 +76,14 @@ func (a *analysis) findBuilder() {
 			Message: fmt.Sprintf("%s is taken for another table than %s, whose database is not known", a.node.Label(), a.labelOf(found.namesake)),
 			Hint:    "give a profile, or --template-var target.database=NAME",
 			Cause:   "target.database is not known, so a source may be the table of a model",
+		})
+	}
+	if found.id != "" && a.node.RelationUnsure {
+		a.report(lineage.Diagnostic{
+			Severity: lineage.Warning, Code: lineage.CodeMissingVar, Place: a.node.Place,
+			Message: fmt.Sprintf("%s is taken for the table of %s, but its name rests on something unknown", a.node.Label(), a.labelOf(found.id)),
+			Hint:    "give a profile, --target or the variable that its schema or identifier reads",
+			Cause:   "a source's name rests on something unknown, so it may be another table than the one that the project builds",
 		})
 	}
 }

@@ -73,9 +73,13 @@ func (l *loader) checkRelations() {
 
 func (n *Node) isSurelyNamed() bool {
 	return !n.RelationUnsure && !slices.ContainsFunc([]string{"database", "schema", "alias"}, func(key string) bool {
-		_, uncertain := n.Config.Get(key).(dbt.Uncertain)
-		return uncertain
+		return isUncertain(n.Config.Get(key))
 	})
+}
+
+func isUncertain(v template.Value) bool {
+	_, uncertain := v.(dbt.Uncertain)
+	return uncertain
 }
 
 // checkAccess refuses a ref to a private model from outside its group, and to a package's that it keeps to itself.

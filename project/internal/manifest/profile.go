@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -102,7 +103,8 @@ func (l *loader) profileTarget(profileName string) (*template.Dict, error) {
 }
 
 func (l *loader) readOutput(target, output *template.Dict) {
-	switch asText(l.profileValue(output, "type")) {
+	adapter := asText(l.profileValue(output, "type"))
+	switch adapter {
 	case "duckdb":
 		target.Set("database", duckDatabase(asText(l.profileValue(output, "path"))))
 		target.Set("schema", "main")
@@ -118,12 +120,24 @@ func (l *loader) readOutput(target, output *template.Dict) {
 	for _, field := range dbt.TargetFields {
 		value := l.profileValue(output, field)
 		if slices.Contains(shownTargetFields, field) {
+			if dbt.PrintsBareNames(adapter) && isStandIn(output.Get(field), value) {
+				continue
+			}
 			value = template.Reveal(value)
 		}
 		if value != nil {
 			target.Set(field, value)
 		}
 	}
+}
+
+var needsQuotes = regexp.MustCompile(`[-<> ]`)
+
+// isStandIn reports whether a variable that is not set has left a default such as not-set, which no run could use as a name.
+func isStandIn(written, value template.Value) bool {
+	// What the environment gives is private, and so no string.
+	name, isDefault := value.(string)
+	return isDefault && strings.Contains(asText(written), "env_var") && needsQuotes.MatchString(name)
 }
 
 // duckDatabase names DuckDB's database after its path.

@@ -91,6 +91,7 @@ func (l *loader) newSource(source, table *entry, config, extra *template.Dict) *
 	l.configure(n, config, table.config())
 	n.Relation = l.env.DefaultName(cmp.Or(asText(table.Get("identifier")), n.Name))
 	n.Relation.Schema = cmp.Or(asText(first(source.Dict, "schema", "dataset")), n.SourceName)
+	n.RelationUnsure = isUncertain(first(source.Dict, "schema", "dataset")) || isUncertain(table.Get("identifier"))
 	switch database := first(source.Dict, "database", "project", "catalog"); database.(type) {
 	case nil:
 	case dbt.Uncertain:
