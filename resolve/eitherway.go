@@ -78,11 +78,22 @@ func eitherVariable(a, b *variable) *variable {
 	}
 	either := &variable{
 		value: eitherValue(a.value, b.value), declared: a.declared, rows: &vertex{},
-		needs: lastingNeeds(slices.Concat(a.needs, b.needs)), parents: mergeParents(slices.Clone(a.parents), b.parents),
+		needs: eitherNeeds(a.needs, b.needs), parents: mergeParents(slices.Clip(a.parents), b.parents),
 	}
 	either.rows.link(a.rows, asIdentity)
 	either.rows.link(b.rows, asIdentity)
 	return either
+}
+
+// eitherNeeds shares the first list where the second adds nothing, as is so for most variables at most meetings.
+func eitherNeeds(a, b []need) []need {
+	if len(b) <= len(a) && slices.Equal(a[:len(b)], b) {
+		return a
+	}
+	if both := lastingNeeds(slices.Concat(a, b)); len(both) > len(a) {
+		return both
+	}
+	return a
 }
 
 func eitherValue(a, b *column) *column {

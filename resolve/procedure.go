@@ -65,7 +65,22 @@ func (b *binder) flattened(v *vertex, of *Argument) (links []link) {
 		}
 		return true
 	})
-	return links
+	return distinctLeaves(links)
+}
+
+// distinctLeaves drops the flattened links that repeat another, which would multiply along a chain of calls.
+func distinctLeaves(links []link) []link {
+	type way struct {
+		node, name string
+		step
+	}
+	seen := make(map[way]bool, len(links))
+	return slices.Clone(slices.DeleteFunc(links, func(l link) bool {
+		w := way{l.from.node, l.from.name, l.step}
+		repeats := seen[w]
+		seen[w] = true
+		return repeats
+	}))
 }
 
 // needLeaves notes that the statement needs the columns that flattened links lead to.
@@ -148,6 +163,7 @@ func (x *statementBinder) setParameter(s *syntax.Routine, position int) {
 			x.parents, unsure = mergeParents(x.parents, arg.parents), unsure || arg.unsure
 		}
 	}
+	value.v.links, rows.links = distinctLeaves(value.v.links), distinctLeaves(rows.links)
 	x.needLeaves(slices.Concat(value.v.links, rows.links), param.Span)
 	if unsure {
 		message := fmt.Sprintf("not all that the calls of %s give %s is followed", syntax.Dotted(s.Name), param.Name)

@@ -88,11 +88,17 @@ func lastingNeeds(needs []need) (kept []need) {
 	type target struct {
 		node, name string
 		copied     *vertex
+		// isCopy marks a plain copy of that column, which any other such copy can stand for.
+		isCopy, guess, positional bool
 	}
 	seen := map[target]bool{}
 	for _, n := range needs {
 		t := target{node: n.v.node, name: n.v.name}
-		if n.v.copied {
+		switch links := n.v.links; {
+		case !n.v.copied:
+		case n.v.doubt == nil && len(links) == 1 && links[0].from.node != "" && links[0].usage.isDirect():
+			t = target{node: links[0].from.node, name: links[0].from.name, isCopy: true, guess: links[0].guess, positional: n.positional}
+		default:
 			t.copied = n.v
 		}
 		if !seen[t] && (t.node != "" || n.v.copied) {
