@@ -18,7 +18,7 @@ import (
 )
 
 // parameterInString matches what a client fills in before the warehouse reads the string: ${a}, $(a), &a, <% a %>, :a, %s or {a}.
-var parameterInString = regexp.MustCompile(`\$[{(]|&[{&\w]|<%|[' ]:[A-Za-z_]|'%[s(]|\{\{? *\.?[A-Za-z_][\w.]* *\}`)
+var parameterInString = regexp.MustCompile(`\$[{(]|&[{&\w]|<%|[' ]:[A-Za-z_]|'%[s(]|\{\{.*\}\}|\{\{? *\.?[A-Za-z_][\w.]* *\}`)
 
 // judge gives a verdict's type, and reports its fault if it has one. What names the operator, function or construct.
 func (b *binder) judge(v types.Verdict, what string, at syntax.Span, operands operandList) *datatype.Type {

@@ -104,8 +104,24 @@ func (x *statementBinder) update(s *syntax.Update, outer *scope) *relation {
 	x.baseOf(targets[0].rows)
 	where := x.where(sel, s.Where)
 	x.noteRows(sel)
-	x.assignments(sel, s.Set, targets, set, rows.then(where))
+	x.assignments(sel, x.withoutTargetName(s), targets, set, rows.then(where))
 	return x.returning(sel, s.Output, targets[0])
+}
+
+// withoutTargetName gives the SET list without the target's own name before a column, which T-SQL takes though FROM gives that table an alias.
+func (x *statementBinder) withoutTargetName(s *syntax.Update) []syntax.Assignment {
+	target, ok := s.Target.(*syntax.Table)
+	if !ok || !x.d.TargetMayHaveAlias || aliasOfTarget(s.From, target) == target {
+		return s.Set
+	}
+	list := slices.Clone(s.Set)
+	for i, assignment := range list {
+		name := assignment.Targets[0]
+		if last := len(name.Parts) - 1; last > 0 && strings.EqualFold(name.Parts[last-1].Text, target.Name[len(target.Name)-1].Text) {
+			list[i].Targets = slices.Concat([]*syntax.Name{{Span: name.Span, Parts: name.Parts[last:]}}, assignment.Targets[1:])
+		}
+	}
+	return list
 }
 
 // assignments binds a SET list. Each table that it changes draws on the selection's rows.

@@ -21,6 +21,8 @@ type source struct {
 	secondReading bool
 	// bracketsName is set when a text has shown that it puts names in brackets.
 	bracketsName bool
+	// quotedStrings is set where T-SQL's QUOTED_IDENTIFIER is off, so that "a" is a string.
+	quotedStrings bool
 }
 
 type lexer struct {
@@ -37,6 +39,7 @@ type lexer struct {
 	inBlock         bool   // in PL/SQL, which SQL*Plus reads up to a lone slash
 	inExecute       bool   // in SQL*Plus's EXECUTE, which ends with its line
 	run             constantRun
+	quoting         quotingSwitch
 }
 
 // tokenize appends the tokens of src to buffer, and an endOfText last. Excess, if set, names the limit that it stopped at.
@@ -248,7 +251,7 @@ func (l *lexer) scanByNext(c, next byte) {
 	switch {
 	case c == '.' && isDigit(next) && !l.touchesOperand():
 		l.scanNumber()
-	case c == '\'', c == '"' && l.grammar.DoubleQuotedStrings:
+	case c == '\'', c == '"' && (l.grammar.DoubleQuotedStrings || l.quotesString()):
 		l.scanString(l.pos, l.backslash || l.inHiveDDL())
 	case c == '"' && l.secondReading && l.atTripleQuote(l.pos):
 		l.scanString(l.pos, true)

@@ -81,8 +81,8 @@ func IsSubstitution(name string) bool {
 // atSubstitution reports whether a client's variable comes next.
 func (p *parser) atSubstitution() bool { return p.tok.kind == variableToken && IsSubstitution(p.word) }
 
-// templateMark matches what other tools fill in: &name, {{.name}}, {name}, %%NAME%%, ?NAME and PL/SQL's $IF.
-var templateMark = regexp.MustCompile(`^(&&?\w|@&|\{\{-? *\.|\{\w+\}|%%\w|\?[A-Z][A-Z_]+\b|(?i:\$if\b))`)
+// templateMark matches what other tools fill in: &name, @name.table, {{ anything }}, {name}, <name>, %%NAME%%, ?NAME, Grafana's $__macro and PL/SQL's $IF.
+var templateMark = regexp.MustCompile(`^(&&?\w|@&|@\w+\.\w|\{\{-? *\.|\{\{[^{}\n]+\}\}|\{\w+\}|<(Parameters\.[^<>\n]+|[A-Za-z][\w-]*)>|\$__\w|%%\w|\?[A-Z][A-Z_]+\b|(?i:\$if\b))`)
 
 // nearVariable reports whether a mistake is at, or just after, something that stands for other text.
 func (p *parser) nearVariable(mistake *Error) bool {
@@ -98,5 +98,9 @@ func (p *parser) nearVariable(mistake *Error) bool {
 			return true
 		}
 	}
-	return false
+	// A mark in double braces may be longer than that.
+	before := p.text[:min(max(0, int(mistake.Start-p.base)), len(p.text))]
+	before = before[max(0, len(before)-maxCommandLine):]
+	return strings.LastIndex(before, "{{") > max(strings.LastIndex(before, "}}"), strings.LastIndexByte(before, '\n')) &&
+		strings.Contains(p.text[mistake.Start-p.base:min(int(mistake.Start-p.base)+maxCommandLine, len(p.text))], "}}")
 }

@@ -41,6 +41,10 @@ func (l *lexer) scanSymbol(c byte) {
 			break
 		}
 	}
+	// In a<@b, the @ is a variable's.
+	if next := l.byteAt(l.pos + size); size == 2 && l.text[l.pos+1] == '@' && c != '@' && !l.grammar.AtOperator && (isWordByte(next) || next == '@') {
+		size = 1
+	}
 	if l.grammar.FreeOperators != dialect.Never {
 		size = max(size, l.freeOperator())
 	}

@@ -65,7 +65,11 @@ func (p *parser) startsClause(n int) bool {
 	case "window":
 		return p.peek(n+2) == "as"
 	case "at", "before", "changes", "option", "match_recognize", "match_condition":
-		return next == "(" || p.peek(n) == "at" && p.startsOperand(n+1)
+		if next == "(" {
+			// An alias may have one of T-SQL's hints after it.
+			return p.peek(n) == "option" || !tableHints[p.peek(n+2)] || !p.peekAny(n+3, ")", ",")
+		}
+		return p.peek(n) == "at" && p.startsOperand(n+1)
 	case "version", "timestamp", "system_time", "system_version":
 		return next == "as" && p.peek(n+2) == "of"
 	case "force", "ignore":

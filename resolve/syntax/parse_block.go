@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"headwater/resolve/dialect"
 )
 
 // procedural reads a statement of a procedural language, or gives nil if none starts here.
@@ -306,7 +308,8 @@ func (p *parser) returnStatement() Statement {
 	switch {
 	case p.word == "execute":
 		return p.execute()
-	case p.atEnd(), p.word == "else", p.peekIs(0, statementWord) && p.peek(1) != "(", p.tok.startsLine && p.peekIs(0, statementWord):
+	case p.atEnd(), p.word == "else", p.peekIs(0, statementWord) && p.peek(1) != "(", p.tok.startsLine && p.peekIs(0, statementWord),
+		p.tok.startsLine && p.peek(1) == ":" && p.grammar.OptionalSemicolons == dialect.Always:
 		return &Inert{p.span(start)}
 	case p.atAll("table", "(") && !p.peekToken(1).holdsQuery:
 		return p.inert(start)

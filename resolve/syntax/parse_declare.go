@@ -262,6 +262,9 @@ func (p *parser) bareAssignment() Statement {
 		return p.assignedStatement(start, assign)
 	}
 	assign.Value = p.expr()
+	if p.word == "as" && p.peek(2) == "from" {
+		p.advance(2)
+	}
 	if p.word == "from" {
 		// PL/pgSQL reads the value as the rest of a SELECT.
 		query := p.impliedSelect(start, []SelectItem{{Value: assign.Value}})

@@ -219,8 +219,8 @@ func (p *parser) atFile() bool {
 	if p.tok.kind != variableToken || p.word[0] != '@' {
 		return false
 	}
-	// With no path after it, @a is a table variable; so it is in @a.nodes().
-	hasPath := p.touches(1) && (p.peek(1) == "/" || p.peek(1) == "." && p.peek(3) != "(")
+	// With no path after it, @a is a table variable; so it is in @a.nodes(). Where there are no stages, @a.b has a parameter for its schema.
+	hasPath := p.touches(1) && (p.peek(1) == "/" || p.peek(1) == "." && p.peek(3) != "(" && p.grammar.EitherQuoting)
 	return p.grammar.Stages || hasPath || strings.ContainsAny(p.word, "~%")
 }
 
@@ -330,6 +330,8 @@ func (p *parser) tableFunc(start int32, call *Call) *TableFunc {
 		} else {
 			f.Defined = p.documentColumns(nil)
 		}
+	} else if call.Name == "openxml" && p.accept("with") {
+		p.tableName() // whose columns it takes
 	}
 	if p.atAll("with", "offset") && (p.peek(3) == "(" || p.peek(2) == "as" && p.peek(4) == "(") {
 		// Redshift names the position in the alias's list.

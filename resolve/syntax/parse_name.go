@@ -199,6 +199,9 @@ func (p *parser) columnName() *Name {
 	start := p.start()
 	parts := []Ident{p.label()}
 	for p.accept(".") {
+		for p.accept(".") {
+			parts = append(parts, Ident{})
+		}
 		parts = append(parts, p.label())
 	}
 	return p.names.Put(Name{Span: p.span(start), Parts: parts})

@@ -36,6 +36,8 @@ func (p *parser) objectKind(create *Create) string {
 			create.Replace = true
 		case "temp", "temporary", "volatile":
 			create.Temporary = true
+		case "materialized":
+			create.Materialized = true
 		case "=", "@":
 			p.skip()
 			p.skipParens()

@@ -354,6 +354,8 @@ func (p *parser) into() *Into {
 		word := p.take()
 		into.Temporary, isTable = into.Temporary || word == "temp" || word == "temporary", true
 	}
+	// In @a.b, a parameter stands for a table's schema.
+	isTable = isTable || p.tok.kind == variableToken && p.word[0] == '@' && p.peek(1) == "."
 	isVariable := p.word == ":" || p.tok.kind == variableToken && !p.atSubstitution() || p.declared(p.word) || p.peek(1) == ","
 	if !isTable && (isVariable || p.grammar.IntoVariables || p.inPLpgSQL) {
 		p.accept("strict")

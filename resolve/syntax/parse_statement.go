@@ -325,22 +325,6 @@ var (
 	sessionSwitches    = words("identity_insert transaction rowcount dateformat datefirst language lock_timeout statistics")
 )
 
-// quotedStatements reads the statements inside the string that comes next.
-func (p *parser) quotedStatements(read func(*parser) []Statement) []Statement {
-	return p.quoted().run(read)
-}
-
-// quoted takes a string, and gives a parser of the text in it.
-func (p *parser) quoted() *parser {
-	text, offset := p.stringContent(p.tok)
-	p.next()
-	src := p.source
-	src.text, src.lower = text, lowerASCII(text)
-	// Each level copies its text, so far fewer are allowed than of other nesting.
-	const levelCost = MaxDepth / 10
-	return &parser{nodes: p.nodes, source: src, base: p.base + offset, script: p.script, depth: p.depth + levelCost, variables: p.variables}
-}
-
 // batches reads every statement up to the end of the text.
 func (p *parser) batches() []Statement {
 	list := p.statements()

@@ -39,6 +39,8 @@ type parser struct {
 	inPLpgSQL bool
 	// hasGoto says whether the text may have one, once a label has made that matter.
 	hasGoto *bool
+	// quoting follows the setting that a quoted statement inherits.
+	quoting quotingSwitch
 	// variables holds the declared variables' names in lower case.
 	variables wordSet
 	// trigger is the table of the trigger that is being read.

@@ -31,7 +31,7 @@ type Key struct {
 type Create struct {
 	Span
 	Name                            TableName
-	View                            bool
+	View, Materialized              bool
 	Temporary, Replace, IfNotExists bool
 	// Stream marks a Query that ends in a stream's own columns, which the table may have too.
 	Stream bool
