@@ -63,6 +63,9 @@ func (x *execution) createAs(effect *resolve.Effect) {
 	if !e.written {
 		e.keys = append(e.keys, effect.Table.Keys...)
 	}
+	if _, renames := x.task.statement.(*syntax.Alter); renames && len(effect.Parents) == 1 {
+		e.takeOver(x.entries[effect.Parents[0].Node])
+	}
 	for i, c := range created.Columns {
 		e.columns[i].deep = c.Digest.Deep
 	}
@@ -78,6 +81,21 @@ func (x *execution) createAs(effect *resolve.Effect) {
 	}
 	x.noteVersion(e, e.columns[:len(effect.Table.Columns)], effect.Table.Open)
 	x.record(e, created, effect)
+}
+
+// takeOver gives a renamed table what a copy of the old one's rows would lack: its constraints, and which columns it computes.
+func (e *entry) takeOver(old *entry) {
+	e.primary, e.constraints = old.primary, slices.Clone(old.constraints)
+	for _, k := range old.constraints {
+		if names := identTexts(k.Columns); !slices.ContainsFunc(e.keys, func(key []string) bool { return slices.Equal(key, names) }) {
+			e.keys = append(e.keys, names)
+		}
+	}
+	for _, c := range e.columns {
+		if before := old.column(c.Label); before != nil {
+			c.Generated = before.Generated
+		}
+	}
 }
 
 // declaredTable gives the columns of a CREATE that has no query.

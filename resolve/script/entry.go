@@ -23,6 +23,8 @@ type entry struct {
 	versions []version
 	// written says that something other than its defining query changes its rows.
 	written bool
+	// dropped says that some statement drops it.
+	dropped bool
 	// mirrors says that its rows are another table's, as a view's are.
 	mirrors bool
 	// reported says that it belongs in the graph.

@@ -40,6 +40,7 @@ func (x *execution) tableOf(e *entry) *resolve.Table {
 	}
 	if x.reading == anyColumns && x.excuses[e] != nil {
 		table = table.Opened()
+		table.Primary = resolve.PrimaryKeyUnknown
 	}
 	return table
 }
@@ -60,10 +61,13 @@ func (x *execution) bindFairly() *resolve.Effect {
 			effect = wider
 		}
 	}
+	if x.task.script.unrendered {
+		excuseUnrendered(effect.Diagnostics)
+	}
 	x.excuses = map[*entry][]excuse{}
 	var all []excuse
 	for _, e := range tables {
-		x.excuses[e] = x.excusesOf(e)
+		x.excuses[e] = append(x.excusesOf(e), x.addedAtRunTime(effect.Diagnostics)...)
 		all = append(all, x.excuses[e]...)
 	}
 	if all == nil || !lineage.HasErrors(effect.Diagnostics) {
@@ -83,6 +87,15 @@ func (x *execution) bindFairly() *resolve.Effect {
 		}
 	}
 	return effect
+}
+
+// excuseUnrendered makes warnings of unknown names, which a statement that could not be read may have declared.
+func excuseUnrendered(diagnostics []lineage.Diagnostic) {
+	for i := range diagnostics {
+		if d := &diagnostics[i]; d.Severity == lineage.Error && d.Code == lineage.CodeUnknownColumn {
+			d.Severity, d.Cause, d.Hint = lineage.Warning, unrenderedCause, unrenderedHint
+		}
+	}
 }
 
 func countErrors(effect *resolve.Effect) (n int) {
@@ -114,6 +127,10 @@ func (x *execution) excusesOf(e *entry) (found []excuse) {
 		} else if why := e.versionFor(s).Rivalled; why != "" {
 			found = append(found, excuse{cause, why, e.mayHave})
 		}
+	}
+	if own, other := x.parallelFolders(e); own != "" {
+		hint := fmt.Sprintf("%s and %s create tables of the same names, and only the second creates %s; this is an error if that one is meant", own, other, e.Title)
+		found = append(found, excuse{"two folders stand for two systems, and a table may be in both", hint, anyName})
 	}
 	if x.guesses[e] != "" {
 		found = append(found, excuse{"a table's name does not say which schema it is in", x.guesses[e], anyName})

@@ -67,10 +67,14 @@ func (b *batch) catchUp(s *parsedScript) {
 	s.caughtUp = true
 	at, _ := slices.BinarySearchFunc(b.scripts, s, compareScripts)
 	from := at
-	for from > 0 && s.migratesAfter(b.scripts[from-1]) && !b.scripts[from-1].finished {
+	// One that only rolls back has no tasks, and may lie between two migrations without being one.
+	for from > 0 && (s.migratesAfter(b.scripts[from-1]) || len(b.scripts[from-1].tasks) == 0) && !b.scripts[from-1].finished {
 		from--
 	}
 	for _, earlier := range b.scripts[from:at] {
+		if !s.migratesAfter(earlier) {
+			continue
+		}
 		earlier.caughtUp = true
 		for _, t := range earlier.tasks {
 			// One that is under way has asked for this table, and goes on once it has it.

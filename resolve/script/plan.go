@@ -82,6 +82,8 @@ func (p *planner) add(statement syntax.Statement, at syntax.Span) *task {
 const (
 	substitutionCause = "a client's variable or a template's mark stands for more than a name or a value"
 	substitutionHint  = "scan the SQL with that filled in"
+	unrenderedCause   = "a file of plain SQL holds Jinja, and was not rendered"
+	unrenderedHint    = "give --template jinja to render it first"
 )
 
 var jinjaTag = regexp.MustCompile(`\{%[-+]?\s*\w[^{}]*%\}|\{\{-?\s*[\pL_][^{}]*\}\}|\{\{-?\s+[\pL_]|\{#.*#\}`)
@@ -95,8 +97,8 @@ func (p *planner) faultsBefore(offset int32) {
 			d.Code = lineage.CodeLimit
 		case p.script.Source == "" && jinjaTag.MatchString(p.script.SQL):
 			// It may be sound once it is rendered.
-			d.Severity, d.Cause = lineage.Warning, "a file of plain SQL holds Jinja, and was not rendered"
-			d.Hint = "give --template jinja to render it first"
+			d.Severity, d.Cause, d.Hint = lineage.Warning, unrenderedCause, unrenderedHint
+			p.script.unrendered = true
 		case fault.NearVariable:
 			d.Severity, d.Cause = lineage.Warning, substitutionCause
 			d.Hint = substitutionHint
@@ -178,6 +180,9 @@ func (p *planner) work(statement syntax.Statement) {
 		p.declareTable(s)
 		return
 	}
+	if _, ok := statement.(*syntax.Dynamic); ok {
+		p.noteDynamic()
+	}
 	t := p.add(statement, statement.Range())
 	switch s := statement.(type) {
 	case *syntax.Assign, *syntax.Fetch:
@@ -254,6 +259,13 @@ func (b *batch) planChanges(t *task) {
 	}
 	if drop, ok := t.statement.(*syntax.DropIndex); ok {
 		b.planDropIndex(t, drop)
+	}
+	if drop, ok := t.statement.(*syntax.Drop); ok {
+		for _, name := range drop.Tables {
+			if found := b.catalog.Sole(b.catalog.Parse(name), t.context); found != nil {
+				b.entry(found).dropped = true
+			}
+		}
 	}
 	if insert, ok := t.statement.(*syntax.Insert); ok && insert.Mirrors {
 		if found := b.catalog.Sole(b.catalog.Parse(insert.Table), t.context); found != nil {

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -175,14 +176,59 @@ func (e *entry) twinFolders(s *parsedScript) (first, second string) {
 	nearest, _ := e.nearest(s)
 	folders := map[string]string{}
 	for _, v := range nearest {
-		path := v.series.Path
-		shared := sharedFolders(s.Path, path)
-		if folder, rest, ok := strings.Cut(path[shared:], "/"); ok {
-			if folder = path[:shared] + folder; folders[rest] != "" {
+		file := v.series.Path
+		shared := sharedFolders(s.Path, file)
+		if folder, rest, ok := strings.Cut(file[shared:], "/"); ok {
+			if folder = file[:shared] + folder; folders[rest] != "" {
 				return folders[rest], folder
 			}
 			folders[rest] = folder
 		}
 	}
 	return "", ""
+}
+
+// parallelFolders names the script's folder and the one that creates the table, if the two are built alike for different systems.
+func (x *execution) parallelFolders(e *entry) (own, other string) {
+	for _, definer := range e.definers {
+		if definer.creates != e {
+			continue
+		}
+		own, other, _ = partAt(x.task.series, definer.series)
+		if !x.areParallel(own, other) {
+			return "", ""
+		}
+	}
+	return own, other
+}
+
+// partAt gives the folders at which two scripts' paths part, and whether the paths are the same from there. Migrations do not part.
+func partAt(a, b *parsedScript) (first, second string, alike bool) {
+	shared := sharedFolders(a.Path, b.Path)
+	first, restOfA, inFolderA := strings.Cut(a.Path[shared:], "/")
+	second, restOfB, inFolderB := strings.Cut(b.Path[shared:], "/")
+	if !inFolderA || !inFolderB || !a.isRival(b) || !b.isRival(a) {
+		return "", "", false
+	}
+	return a.Path[:shared] + first, b.Path[:shared] + second, restOfA == restOfB
+}
+
+func (b *batch) areParallel(first, second string) bool {
+	if b.parallel == nil {
+		b.parallel = map[[2]string]bool{}
+		for _, e := range b.entries {
+			byFile := map[string][]*parsedScript{}
+			for _, t := range e.definers {
+				if name := path.Base(t.series.Path); t.creates == e && !slices.Contains(byFile[name], t.series) {
+					for _, earlier := range byFile[name] {
+						if one, other, alike := partAt(earlier, t.series); alike {
+							b.parallel[[2]string{one, other}], b.parallel[[2]string{other, one}] = true, true
+						}
+					}
+					byFile[name] = append(byFile[name], t.series)
+				}
+			}
+		}
+	}
+	return b.parallel[[2]string{first, second}]
 }

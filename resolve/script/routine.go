@@ -104,7 +104,7 @@ func (x *execution) enter(s *syntax.Routine) {
 	}
 	name := ownName(s.Name)
 	// What an expression passes to a function is not followed into the tables that the function writes.
-	unfollowed := t.changes && slices.ContainsFunc(x.scripts, func(s *parsedScript) bool { return s.parsed.Called[name] })
+	unfollowed := t.changes && x.called[name]
 	if outside := t.variables; len(x.calls[name]) > 0 {
 		// A call may need a table that the body makes, which must then make do without the arguments.
 		x.callers = resolve.Callers{Unfollowed: true}

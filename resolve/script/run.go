@@ -23,9 +23,18 @@ func (b *batch) ready(e *entry, t *task) bool {
 		if isMigrated && definer.series.migratesAfter(t.series) {
 			break
 		}
+		// A migration has no need of another script's version, which may want all the later migrations run first.
+		if isMigrated && definer.creates == e && t.series.isRival(definer.series) {
+			continue
+		}
 		// A script that changes the table is one of a series, and sees only what comes before it.
 		later := definer.series == t.series && !earlier(definer) || changesIt && compareScripts(definer.series, t.series) > 0
-		if earlier(definer) || !ownsIt && (!later || !exists && definer.creates == e && t.creates != e) {
+		// A table that is renamed later takes the place of one that was there.
+		_, renames := definer.statement.(*syntax.Alter)
+		if earlier(definer) || !ownsIt && (!later || !exists && definer.creates == e && t.creates != e && !renames) {
+			if !definer.started {
+				definer.wantedBy = t
+			}
 			b.run(definer)
 			exists = exists || definer.done
 		}
@@ -156,13 +165,11 @@ func (x *execution) addDeepDigests(effect *resolve.Effect) {
 }
 
 func (x *execution) lookUp(name syntax.TableName) (e *entry, guess string) {
-	found, guess := x.catalog.Find(name, x.task.context, func(e *catalog.Entry) bool { return x.ready(x.entry(e), x.task) })
-	e = x.entry(found)
-	if database := x.catalog.Parse(name).Database; (database.Text == "") != (e.Name.Database.Text == "") && x.task.context.Database.Text == "" && x.waitsForItself(e) {
-		// A view cannot read itself or what is made from it, so that is its namesake in another database.
+	if x.meansNamesake(name) {
 		return x.entry(x.catalog.Undeclared(name, x.task.context)), ""
 	}
-	return e, guess
+	found, guess := x.catalog.Find(name, x.task.context, func(e *catalog.Entry) bool { return x.ready(x.entry(e), x.task) })
+	return x.entry(found), guess
 }
 
 // Find implements resolve.Session.
@@ -175,7 +182,7 @@ func (x *execution) Find(name syntax.TableName) resolve.Match {
 		x.guesses[e] = guess
 	}
 	match := resolve.Match{Table: cmp.Or(x.before[e], x.tableOf(e)), Name: e.Title, Guess: guess}
-	if x.waitsForItself(e) {
+	if x.closesCycle(e) {
 		match.Cycle = fmt.Sprintf("%s is made from %s, which is made from it", x.task.creates.Title, e.Title)
 	}
 	return match
@@ -192,18 +199,6 @@ func (x *execution) Target(node string) resolve.Target {
 		}
 	}
 	return target
-}
-
-// waitsForItself reports whether a table that this statement reads cannot be
-// made until this one's is. A table that is being replaced was there before.
-func (x *execution) waitsForItself(e *entry) bool {
-	if x.task.creates == nil || e.creator != nil {
-		return false
-	}
-	return slices.ContainsFunc(e.definers, func(definer *task) bool {
-		create, ok := definer.statement.(*syntax.Create)
-		return ok && definer.started && !definer.done && (create.View || !create.Replace && definer != x.task)
-	})
 }
 
 // abandon marks what a statement that could not be analysed was to make.

@@ -50,6 +50,8 @@ type parsedScript struct {
 	caughtUp, finished bool
 	// waiting is a place among its tasks before which all have started.
 	waiting int
+	// dynamic says that it builds a statement at run time, and unrendered that Jinja has cost it one.
+	dynamic, unrendered bool
 	// names are those of its statements so far.
 	names []*lineage.Names
 }
@@ -79,6 +81,10 @@ type task struct {
 	// enclosing is, for such a task, that of the routine around it, and changes says that its body writes to a table.
 	enclosing *task
 	changes   bool
+	// wantedBy is the task that had it run out of turn, to read the table that it defines.
+	wantedBy *task
+	// reads are the names of the tables that it reads, once those have been asked for.
+	reads []syntax.TableName
 	// arguments are those of a call, once it is done.
 	arguments []resolve.Argument
 	// passing is set where it copies a table to a procedure's parameter.
@@ -100,6 +106,8 @@ type batch struct {
 	// procedures holds the other routines, and calls the statements that call them, by their last names.
 	procedures map[string][]*syntax.Routine
 	calls      map[string][]*task
+	// called holds the last names of the functions that any script's expressions give more than constants.
+	called map[string]bool
 	// tableTypes holds T-SQL's by their last names, and tableParams the table that each parameter of such a type is.
 	tableTypes  map[string]*syntax.Create
 	tableParams map[*syntax.Variable]*catalog.Entry
@@ -108,6 +116,10 @@ type batch struct {
 	// indexes holds the statements that make keys, by the keys' names.
 	indexes map[string][]*task
 	scripts []*parsedScript
+	// adders gives a script whose dynamic SQL seems to add a column, by that column's name in lower case.
+	adders map[string]*parsedScript
+	// parallel holds the pairs of folders that create a table in files of the same path, once that has been asked.
+	parallel map[[2]string]bool
 	// running are the tasks that have started and are not done.
 	running []*task
 	// writtenAnywhere holds the bare names that are written, and may be any table of that name.
@@ -121,8 +133,8 @@ func Run(c *catalog.Catalog, inputs []Script) ([]Result, []*lineage.Node) {
 	b := &batch{
 		catalog: c, options: c.Options(), binder: resolve.NewScriptBinder(c.Options()), entries: map[string]*entry{},
 		functions: map[string][]*function{}, triggers: map[string][]syntax.TableName{},
-		procedures: map[string][]*syntax.Routine{}, calls: map[string][]*task{}, indexes: map[string][]*task{},
-		writtenAnywhere: map[catalog.Name]bool{}, intercepted: map[string]bool{},
+		procedures: map[string][]*syntax.Routine{}, calls: map[string][]*task{}, called: map[string]bool{}, indexes: map[string][]*task{},
+		writtenAnywhere: map[catalog.Name]bool{}, intercepted: map[string]bool{}, adders: map[string]*parsedScript{},
 		tableTypes: map[string]*syntax.Create{}, tableParams: map[*syntax.Variable]*catalog.Entry{},
 	}
 	results := make([]Result, len(inputs))
@@ -137,6 +149,7 @@ func Run(c *catalog.Catalog, inputs []Script) ([]Result, []*lineage.Node) {
 	dropUndoing(scripts)
 	var signatures []syntax.Signature
 	for _, s := range scripts {
+		maps.Copy(b.called, s.parsed.Called)
 		signatures = append(signatures, s.parsed.Functions...)
 		for _, typ := range s.parsed.TableTypes {
 			b.tableTypes[ownName(typ.Name)] = typ
