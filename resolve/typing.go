@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"headwater/lineage"
 	"headwater/lineage/datatype"
 	"headwater/resolve/syntax"
 	"headwater/resolve/types"
@@ -130,6 +131,10 @@ func (b *binder) caseType(e *syntax.Case, height int) *datatype.Type {
 func (b *binder) castType(e *syntax.Cast, height int) *datatype.Type {
 	operands, to := b.stack.pop(height), TypeOf(e.Type, b.rules)
 	b.needSingleValues(operands)
+	if meant := b.rules.MisspeltType(to); meant != "" && !b.d.Relative {
+		warning := b.report(lineage.Warning, lineage.CodeUnknownFunction, e.Span, "unknown type "+to.Name)
+		warning.Subject, warning.Hint = to.Name, "did you mean "+meant+"?"
+	}
 	if len(e.Format) == 0 {
 		b.judge(b.rules.Cast(operands.typed[0], to), "cast", e.Span, operands)
 	}

@@ -80,6 +80,14 @@ func (b *Block) Template() (*Template, error) {
 	return t, nil
 }
 
+// CheckMacro gives the syntax error that a call of the block would meet, or nil.
+func (b *Block) CheckMacro() error {
+	if _, err := b.parse(&b.macro, syntax.ParseMacro); err != nil {
+		return err
+	}
+	return nil
+}
+
 // Macro returns a macro, test or materialization block as a Callable that finds its names in
 // globals, or in its caller's Globals when that is nil. A syntax error in the
 // block is reported by each call.

@@ -29,6 +29,9 @@ type Undefined struct {
 	global bool
 }
 
+// UndefinedName gives an Undefined whose uses Options.OnUndefined hears of.
+func UndefinedName(name string) Undefined { return Undefined{Name: name, global: true} }
+
 // List is Python's list, shared by reference.
 type List struct{ Items []Value }
 

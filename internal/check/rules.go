@@ -56,7 +56,7 @@ var Rules = []Rule{
 	{lineage.CodeInternal, lineage.Error, "headwater itself failed on a file"},
 
 	{lineage.CodeFanOut, lineage.Warning, "An aggregate counts a value once for each row that a join repeats it on"},
-	{lineage.CodeUnknownFunction, lineage.Warning, "A name is no function's, and is a slip away from a built-in's"},
+	{lineage.CodeUnknownFunction, lineage.Warning, "A name is no function's or type's, and is a slip away from a built-in's"},
 	{CodeStaleDoc, lineage.Warning, "A documented column does not exist"},
 	{CodeHardCodedTable, lineage.Warning, "SQL spells out a table that a model or a source stands for"},
 	{lineage.CodeNeedsFullRefresh, lineage.Warning, "An existing table will not take a change"},

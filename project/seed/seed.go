@@ -39,23 +39,33 @@ var ErrLongRow = fmt.Errorf("a row is longer than the limit of %d MB", maxRowSiz
 // Records yields the header and then each row, and stops after an error. The next record overwrites the list.
 func (f File) Records() iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
-		opened, err := f.Files.Open(f.Path)
+		err := f.read(func(reader *csv.Reader, text *lines) {
+			for reader.LazyQuotes = true; ; {
+				text.sinceRow = 0
+				record, err := reader.Read()
+				if errors.Is(err, io.EOF) || !yield(record, err) || err != nil {
+					return
+				}
+			}
+		})
 		if err != nil {
 			yield(nil, err)
-			return
-		}
-		defer opened.Close()
-		text := &lines{Reader: files.Decode(opened)}
-		reader := csv.NewReader(text)
-		reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord, reader.ReuseRecord = f.Delimiter, true, -1, true
-		for {
-			text.sinceRow = 0
-			record, err := reader.Read()
-			if errors.Is(err, io.EOF) || !yield(record, err) || err != nil {
-				return
-			}
 		}
 	}
+}
+
+// read opens the file for as long as use runs.
+func (f File) read(use func(*csv.Reader, *lines)) error {
+	opened, err := f.Files.Open(f.Path)
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	text := &lines{Reader: files.Decode(opened)}
+	reader := csv.NewReader(text)
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = f.Delimiter, -1, true
+	use(reader, text)
+	return nil
 }
 
 // lines turns every line end into a line feed: dbt also ends a line at a lone carriage return.

@@ -32,8 +32,8 @@ type Step struct {
 	Listing syntax.Listing
 	// Listed is the table of the Listing, as it is by then.
 	Listed *resolve.Table
-	// Unread is the node written by a statement that could not be parsed.
-	Unread string
+	// Unread is the node written by a statement that could not be parsed, and Mistake says why.
+	Unread, Mistake string
 	// Creates and Reshapes are the node that it makes, and the one whose columns it adds to, drops or renames.
 	Creates, Reshapes string
 	// Conditional says that it may not run.
@@ -54,7 +54,7 @@ func (b *Beside) Bind(text resolve.Text, find resolve.Finder) (steps []Step) {
 	parsed := syntax.Parse(text.SQL, b.options.Dialect)
 	for _, fault := range parsed.Errors {
 		if len(fault.Target) > 0 {
-			steps = append(steps, Step{Span: fault.Span, Unread: find(fault.Target).Table.Node})
+			steps = append(steps, Step{Span: fault.Span, Unread: find(fault.Target).Table.Node, Mistake: fault.Message})
 		}
 	}
 	return b.statements(steps, resolve.Statement{Text: text, Script: parsed}, parsed.Statements, false)

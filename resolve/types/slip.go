@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"headwater/lineage/datatype"
 )
 
 // Misspelt gives the built-in function that an unknown name, in lower case, is one slip of the
@@ -20,6 +22,20 @@ func (r *Rules) Misspelt(name string) string {
 		r.mutex.Lock()
 		r.slips[strings.Clone(name)] = meant
 		r.mutex.Unlock()
+	}
+	return meant
+}
+
+// MisspeltType gives the type that a foreign one's name is one slip away from, or nothing.
+func (r *Rules) MisspeltType(t *Type) (meant string) {
+	if t == nil || t.Kind != datatype.Foreign || r.options&allFunctions == 0 || r.dialect == generic {
+		return ""
+	}
+	best := noSlip
+	for name := range r.readings {
+		if slip := slipBetween(t.Name, name); slip < best || slip == best && name < meant {
+			best, meant = slip, name
+		}
 	}
 	return meant
 }

@@ -213,7 +213,8 @@ func (r *render) columnsOf(s *template.State, v template.Value) []template.Value
 	}
 	rel := r.asRelation(v)
 	table, _ := r.locate(rel)
-	if table.Node == r.node && !r.askIncremental() {
+	// The warehouse has never heard of an ephemeral model.
+	if table.Node == r.node && !r.askIncremental() || rel.kind == "cte" {
 		return nil
 	}
 	label := withoutMarkers(rel.Name.String())

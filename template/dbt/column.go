@@ -290,5 +290,5 @@ func (a api) Attr(name string) (template.Value, bool) {
 }
 
 func addEphemeralPrefix(name template.Value) (template.Value, error) {
-	return ephemeralPrefix + template.Str(name), nil
+	return EphemeralPrefix + template.Str(name), nil
 }

@@ -35,7 +35,7 @@ func runQuery(s *template.State, args template.Args) (template.Value, error) {
 	}
 	r := renderOf(s)
 	if r.offline() {
-		return nil, nil
+		return template.UndefinedName(unrunQuery), nil
 	}
 	return r.query(s, p[0]), nil
 }

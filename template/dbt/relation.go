@@ -7,8 +7,8 @@ import (
 	"headwater/template"
 )
 
-// ephemeralPrefix starts the name under which an ephemeral model is read.
-const ephemeralPrefix = "__dbt__cte__"
+// EphemeralPrefix starts the name under which an ephemeral model is read.
+const EphemeralPrefix = "__dbt__cte__"
 
 // policy says yes or no for the database, the schema and the identifier.
 type policy [3]bool
@@ -97,7 +97,7 @@ func (n *Node) CTEName() string {
 	if !n.IsEphemeral() {
 		return ""
 	}
-	return ephemeralPrefix + n.Relation.Identifier
+	return EphemeralPrefix + n.Relation.Identifier
 }
 
 func (rel *relation) parts() [3]string {

@@ -28,6 +28,7 @@ type Rendering struct {
 	Unlisted *Unlisted
 	// Mentions are the calls that were made, macros last. Only a Run with Trace records them.
 	Mentions []Mention
+	ParseTime
 	// Provisional says that a discovery touched something that will differ at run time. It then has no text.
 	Provisional bool
 	// Incremental says that the template asked whether its own table exists.
@@ -114,6 +115,11 @@ func (r *render) options() template.Options {
 func onUndefined(s *template.State, name string, use template.Use) template.Value {
 	r := renderOf(s)
 	switch {
+	case strings.HasPrefix(name, unrunQuery):
+		if use != template.Printed {
+			r.noteUnguarded(s)
+		}
+		return nil
 	case use == template.Called:
 		r.noteUndefined(s, name)
 		return s.Unknown(r.env.macroCause(name))

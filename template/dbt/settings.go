@@ -194,6 +194,7 @@ func (c config) Call(s *template.State, args template.Args) (template.Value, err
 	for _, keyword := range args.Keywords {
 		settings.Set(keyword.Name, keyword.Value)
 	}
+	c.r.noteSpeltInHooks(s.Range(), settings)
 	c.r.configCalls = append(c.r.configCalls, s.Range())
 	c.r.Configs = append(c.r.Configs, settings)
 	return "", nil

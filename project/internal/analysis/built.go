@@ -3,6 +3,7 @@ package analysis
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"headwater/lineage"
@@ -27,6 +28,7 @@ func (a *analysis) buildAsDbt() {
 		a.addQueriedWrites()
 		a.followOwnStrategy()
 		a.noteGainedColumns()
+		a.warnOfLostColumns()
 	}
 	if a.project.Dialect.Name == "clickhouse" {
 		a.buildOnClickHouse()
@@ -85,6 +87,27 @@ func (a *analysis) noteGainedColumns() {
 	}
 	if last := a.builds[len(a.builds)-1]; !last.failed() && slices.ContainsFunc(last.result.Columns, func(c lineage.Column) bool { return a.table.Column(sqlname.AnyCase(c.Name)) == nil }) {
 		a.distrust(gainCause)
+	}
+}
+
+// insertingByName are the dialects whose adapters select each of a table's columns from an incremental run's rows.
+var insertingByName = []string{"postgres", "redshift", "duckdb", "snowflake", "bigquery"}
+
+// warnOfLostColumns reports a column of the full build that the incremental branch lacks. A table that was built otherwise may not have it.
+func (a *analysis) warnOfLostColumns() {
+	first, last := a.builds[0], a.builds[len(a.builds)-1]
+	if first == last || last.failed() || last.result.Open || a.out.Status != lineage.OK || !slices.Contains(insertingByName, a.project.Dialect.Name) ||
+		!slices.Contains([]string{"", "ignore", "fail"}, a.node.Setting("on_schema_change")) {
+		return
+	}
+	for i, c := range first.result.Columns {
+		if i < len(last.result.Columns) && last.result.Columns[i].Name == c.Name || last.result.Column(c.Name) != nil || a.env.Materializes("incremental") {
+			continue
+		}
+		a.fault(reader{doubt: "an incremental branch lacks a column of the full build"}, lineage.Diagnostic{
+			Code: lineage.CodeUnknownColumn, Subject: c.Name, Hint: "give both branches the same columns",
+			Message: "the incremental branch lacks the column " + strconv.Quote(c.Name) + ", so dbt fails on the run after a full build",
+		})
 	}
 }
 

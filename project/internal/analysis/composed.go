@@ -92,7 +92,7 @@ func (c *composed) bind() *resolve.Result {
 	text := resolve.Text{SQL: c.sql.String(), Masks: c.masks, Path: c.node.Place.Path, Locate: func(start, end int) lineage.Place {
 		return locateAmong(c.parts, start, end)
 	}}
-	return resolve.Query(&options, c.node.ID, text, func(name syntax.TableName) resolve.Match {
+	result := resolve.Query(&options, c.node.ID, text, func(name syntax.TableName) resolve.Match {
 		if number, named := strings.CutPrefix(syntax.Dotted(name), relationPrefix); named {
 			if at, err := strconv.Atoi(number); err == nil && at < len(c.tables) {
 				return resolve.Match{Table: c.tables[at]}
@@ -100,6 +100,13 @@ func (c *composed) bind() *resolve.Result {
 		}
 		return c.matchInCatalog(name)
 	})
+	for i := range result.Diagnostics {
+		d := &result.Diagnostics[i]
+		for at := len(c.tables) - 1; at >= 0 && strings.Contains(d.Message, relationPrefix); at-- {
+			d.Message = strings.ReplaceAll(d.Message, c.relation(c.tables[at]), c.labelOf(c.tables[at].Node))
+		}
+	}
+	return result
 }
 
 // quoted spells a name so that the dialect takes it as it stands.

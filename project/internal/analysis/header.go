@@ -16,6 +16,12 @@ var headerRefCause = template.Cause{
 	Hint:    "move that statement to a pre-hook, or spell out the table's name",
 }
 
+var lateHeaderCause = template.Cause{
+	Code:    string(lineage.CodeDynamicSQL),
+	Message: "dbt passes over this SQL header, as set_sql_header is not called while it parses the project",
+	Hint:    "call it outside is_incremental() and execute, or use a pre-hook",
+}
+
 // headerOf gives the script that dbt puts before a build's query. Its SQL is empty if there is none.
 func (a *analysis) headerOf(b *build) dbt.Query {
 	if b.Header != nil {
@@ -30,6 +36,10 @@ func (a *analysis) headerOf(b *build) dbt.Query {
 func (s *statements) readHeader(b *build) {
 	header := s.headerOf(b)
 	if header.SQL == "" || !s.node.HasRelation() || s.node.IsEphemeral() {
+		return
+	}
+	if b.Header != nil && !s.node.HasHeader && !s.node.Undiscovered {
+		s.qualify(lateHeaderCause)
 		return
 	}
 	outcome := s.bind(s.queryOf(b.Rendered, header, s.node.Code), &b.Printed)

@@ -121,14 +121,14 @@ func (h *hooks) readOutcomes(r reader, hook manifest.Hook, run dbt.Run, usual Re
 		h.failedToRender(r, hidden(usual.Err, hook), usual.Locate)
 	}
 	if isSure(usual.Rendering) {
-		h.reportAll(r, h.take(hook, usual))
+		h.reportAll(r, h.take(hook, usual, !run.Incremental))
 		return
 	}
-	found, both := h.take(hook, usual), []stepFault(nil)
+	found, both := h.take(hook, usual, !run.Incremental), []stepFault(nil)
 	if usual.Decisions > 0 {
 		run.Assume = slices.Repeat([]bool{true}, usual.Decisions)
 		other, _ := h.env.ExecuteHook(hook.Text(), &h.node.Node, run)
-		more := h.take(hook, Rendered{other, usual.Locate})
+		more := h.take(hook, Rendered{other, usual.Locate}, false)
 		// With one condition, a fault of both outcomes holds however that comes out.
 		if usual.Conditional && usual.Decisions == 1 && other.Decisions == 1 && len(usual.Guesses)+len(other.Guesses) == 0 {
 			both = slices.DeleteFunc(slices.Clone(found), func(f stepFault) bool { return !slices.Contains(more, f) })
@@ -142,7 +142,7 @@ func (h *hooks) readOutcomes(r reader, hook manifest.Hook, run dbt.Run, usual Re
 }
 
 // take binds what one rendering of a hook runs, and gives the faults.
-func (h *hooks) take(hook manifest.Hook, rendered Rendered) (faults []stepFault) {
+func (h *hooks) take(hook manifest.Hook, rendered Rendered, firstBuild bool) (faults []stepFault) {
 	for _, reference := range rendered.References {
 		// A node's references were resolved when it was loaded.
 		if h.node.ID == "" && h.resolve(reference) == nil {
@@ -169,6 +169,9 @@ func (h *hooks) take(hook manifest.Hook, rendered Rendered) (faults []stepFault)
 		}
 		h.addRendered(hook.Key, rendered.Rendering, x.SQL)
 		outcome := h.bind(x, &rendered.Printed)
+		if hook.Key == "pre-hook" && firstBuild && isSure(rendered.Rendering) {
+			h.warnOfOwnTable("a pre-hook", outcome.parents)
+		}
 		faults = append(faults, h.unbalanced(x)...)
 		if faults = append(faults, outcome.faults...); !lasts {
 			continue

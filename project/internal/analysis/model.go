@@ -57,6 +57,9 @@ func (a *analysis) analyseSQL() {
 		}
 		return
 	}
+	if isSure(full.Rendering) && !full.run.Incremental {
+		a.warnOfOwnTable("the query", full.result.Parents)
+	}
 	outcomes := a.outcomes
 	a.table = full.result.Table
 	if verdict.open {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -46,6 +47,9 @@ type outcome struct {
 	unread, reshapes bool
 }
 
+// changesRows matches a text that starts with a statement whose forms are few enough for a mistake in it to be likely.
+var changesRows = regexp.MustCompile(`(?i)^\s*(?:insert|update|delete|merge)\s`)
+
 func (s *statements) bind(x executed, printed *dbt.Printed) (o outcome) {
 	if _, isIdle := s.project.idle.Load(x.SQL); isIdle {
 		return o
@@ -60,10 +64,13 @@ func (s *statements) bind(x executed, printed *dbt.Printed) (o outcome) {
 	for _, step := range steps {
 		var found []lineage.Diagnostic
 		switch {
+		case step.Unread != "" && changesRows.MatchString(x.SQL) && !syntax.HasPlaceholder(x.SQL) && len(x.Masks) == 0:
+			d := lineage.Diagnostic{Code: lineage.CodeSyntax, Place: x.Place(step.Span), Message: step.Mistake}
+			o.faults = append(o.faults, stepFault{Diagnostic: d, unsure: true})
 		case step.Listed != nil:
 			found = s.readListing(x, &step)
 		case step.Effect != nil:
-			found, o.parents = step.Diagnostics, append(o.parents, step.Parents...)
+			found, o.parents = slices.Concat(step.Diagnostics, s.ephemeralParents(x, step.Parents)), append(o.parents, step.Parents...)
 			s.noteReads(step.Reads())
 			s.noteUses(step.Names)
 		}

@@ -22,8 +22,13 @@ func (a *analysis) analyseGenericTest() {
 	if isPlain || !a.readTestSQL(r) {
 		a.readArguments(r, isPlain)
 	}
+	if isPlain {
+		a.checkOwnTest(r)
+	}
 	if where := a.node.Config.Get("where"); where != nil && !a.env.Overrides("get_where_subquery") {
-		a.readTarget(r, a.node.PieceOf("where", where))
+		p := a.node.PieceOf("where", where)
+		a.readTarget(r, p)
+		a.checkFilter(r, p)
 	}
 	a.noteKeptColumns()
 	var reads []lineage.Read

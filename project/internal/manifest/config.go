@@ -68,6 +68,7 @@ func (l *loader) configure(n *Node, levels ...*template.Dict) {
 		applyFolders(config, l.folderConfig(l.Name), n, aliases)
 	}
 	enabled := config.Get("enabled")
+	n.enabledAs = enabled
 	if _, n.Tentative = enabled.(dbt.Uncertain); !n.Tentative {
 		config.Set("enabled", dbt.IsTrue(enabled))
 	}

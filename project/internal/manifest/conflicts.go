@@ -171,9 +171,10 @@ var (
 	)
 )
 
-// checkWaysToBuild refuses a materialization or an incremental strategy that nothing defines.
+// checkWaysToBuild refuses a materialization or a strategy that nothing defines.
 func (l *loader) checkWaysToBuild() {
 	built, added, ownIncremental := maps.Clone(materializations), maps.Clone(strategies), false
+	snapshots := setOf("check", "timestamp")
 	for _, c := range l.stages.macroFiles {
 		for _, block := range c.blocks {
 			if block.Kind == "materialization" {
@@ -181,11 +182,18 @@ func (l *loader) checkWaysToBuild() {
 			} else if name, found := strings.CutPrefix(block.Name, "get_incremental_"); found {
 				added[strings.TrimSuffix(name, "_sql")] = true
 			}
+			if name, found := strings.CutPrefix(block.Name, "snapshot_"); found {
+				snapshots[strings.TrimSuffix(name, "_strategy")] = true
+			}
 			ownIncremental = ownIncremental || strings.Contains(block.Name, "incremental_strategy")
 		}
 	}
 	for _, at := range l.others.admitted {
 		n := l.others.candidates[at]
+		if strategy, ok := n.known("strategy"); ok && n.Kind == lineage.Snapshot && strategy != "" && !snapshots[strategy] &&
+			!strings.Contains(strategy, ".") && n.Materialized() == "snapshot" && !l.Env.Materializes("snapshot") {
+			l.refuseSetting(n, "strategy", "there is no snapshot strategy named %s", dbt.Shown(n.Config.Get("strategy"))).Hint = nearest(strategy, snapshots, "")
+		}
 		way, ok := n.known("materialized")
 		if !ok || n.Kind != lineage.Model {
 			continue

@@ -108,8 +108,23 @@ func (l *loader) findBlocks(state fileState) (c *content) {
 		for _, err := range errs {
 			l.report(TemplateFailure(err, c.text.Locate))
 		}
+		l.checkMacros(c)
 	}
 	return c
+}
+
+// checkMacros refuses a macro of the project's own that cannot be parsed, as dbt does whether or not anything calls it.
+func (l *loader) checkMacros(c *content) {
+	if c.role != macroFile || c.home.name != l.Name || l.absent.loose {
+		return
+	}
+	for _, block := range c.blocks {
+		if err := block.CheckMacro(); err != nil && (block.Kind == "macro" || block.Kind == "test") {
+			d := TemplateFailure(err, c.text.Locate)
+			d.Subject = block.Name
+			l.refusals = append(l.refusals, d)
+		}
+	}
 }
 
 // withRole gives those of the contents that have a role.

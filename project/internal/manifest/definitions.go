@@ -43,7 +43,7 @@ func (l *loader) readDefinitions(file *schemaFile) {
 		if !e.hasSemanticModel() {
 			continue
 		}
-		l.renderProperties(file, e.Get("metrics"))
+		l.renderProperties(file, e.Get("metrics"), false)
 		file.definitions = append(file.definitions, definition{kind: lineage.SemanticModel, entry: e, within: e})
 		for _, metric := range l.entries(file, e.Dict, "metrics") {
 			file.definitions = append(file.definitions, definition{kind: lineage.Metric, entry: metric, within: e})

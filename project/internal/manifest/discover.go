@@ -6,6 +6,7 @@ import (
 
 	"headwater/lineage"
 	"headwater/template"
+	"headwater/template/dbt"
 )
 
 // discover renders a node as dbt's parser does, for its config and its references.
@@ -25,17 +26,22 @@ func (l *loader) discover(d declaration) (n *Node) {
 	}
 	n.Relation = l.env.DefaultName(n.Name)
 	var calls []*template.Dict
+	var parseTime dbt.ParseTime
+	early := n.Relation
 	switch n.Language {
 	case "python":
 		calls = l.discoverPython(n)
 	case "sql":
-		calls = l.discoverSQL(n)
+		calls, parseTime = l.discoverSQL(n)
 	}
 	n.Name, n.Relation.Identifier = name, name
 	if len(calls) > 0 {
 		l.configure(n, slices.Insert(calls, 0, patch)...)
 	}
 	if !n.isEnabled() {
+		if n.enabledAs != nil && aBoolean.refuses(n.enabledAs) {
+			l.checkSettings(n)
+		}
 		return n
 	}
 	if n.HasRelation() || n.Kind == lineage.Function {
@@ -44,7 +50,7 @@ func (l *loader) discover(d declaration) (n *Node) {
 			n.report(warning(lineage.CodeTemplate, n.Place, "a relation cannot be named", "%v", err))
 		}
 	}
-	if n.Kind == lineage.Seed {
+	if l.checkParseTime(n, parseTime, early); n.Kind == lineage.Seed {
 		l.readHeader(n, d.file.seed.Disk)
 		return n
 	}
@@ -54,27 +60,28 @@ func (l *loader) discover(d declaration) (n *Node) {
 	return n
 }
 
-func (l *loader) discoverSQL(n *Node) []*template.Dict {
+func (l *loader) discoverSQL(n *Node) (calls []*template.Dict, _ dbt.ParseTime) {
 	if lineage.HasErrors(n.Diagnostics) {
-		return nil
+		return nil, dbt.ParseTime{}
 	}
 	parsed, err := n.Parse()
 	if err != nil {
 		n.report(TemplateFailure(err, n.Locate))
-		if n.block != nil {
-			return nil
+		if n.block == nil {
+			calls = l.discoverCalls(n, jinjaCalls(n.Code))
 		}
-		return l.discoverCalls(n, jinjaCalls(n.Code))
+		return calls, dbt.ParseTime{}
 	}
 	rendering := l.env.Discover(parsed, &n.Node, l)
 	n.references, n.Undiscovered = slices.Clip(rendering.References), rendering.Err != nil
+	n.HasHeader = rendering.Header != nil
 	draft := &Draft{Template: parsed}
 	if !rendering.Provisional && rendering.Err == nil {
 		draft.Rendering, draft.Uses = rendering, l.recorder.Uses()
 	}
 	n.draft = &atomic.Pointer[Draft]{}
 	n.draft.Store(draft)
-	return rendering.Configs
+	return rendering.Configs, rendering.ParseTime
 }
 
 // admission is a node that was admitted, and why another might have been in its place.

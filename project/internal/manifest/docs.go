@@ -79,11 +79,12 @@ func (l *loader) docFunction(from string) template.Func {
 func (l *loader) describe(raw string, home home, place func() lineage.Place) string {
 	text, err := l.renderDescription(raw, home)
 	if err == nil {
+		l.checkCalls(raw, home, true, place)
 		return text
 	}
 	switch d := warning(lineage.CodeConfig, place(), "a description cannot be rendered", "this description cannot be rendered: %v", err); {
 	case l.absent.loose || len(l.absent.withNodes) > 0:
-	case errors.Is(err, errNoDocs):
+	case errors.Is(err, errNoDocs), !l.env.Parses(raw):
 		l.reportRefused(d)
 	default:
 		l.report(d)

@@ -3,6 +3,7 @@ package manifest
 import (
 	"slices"
 
+	"headwater/lineage"
 	"headwater/template"
 	"headwater/template/dbt"
 )
@@ -27,9 +28,13 @@ func (l *loader) configureFolders() {
 // of the command line and vars.yml there; the others fill in where dbt would stop.
 func (l *loader) renderFolderConfig(p *project) *template.Dict {
 	file, folders := l.parseYAML(p.file.Path, p.text), template.NewDict()
+	if p.name == l.Name {
+		l.checkForm(file, file.top, projectForm, ProjectFile)
+	}
 	for _, key := range folderConfigKeys {
-		l.renderInPlace(file, file.top.Get(key), renderedLater, func(snippet string) (template.Value, error) {
-			value, err := l.evaluateEarly(snippet)
+		l.renderInPlace(file, file.top.Get(key), renderedLater, func(snippet string, place func() lineage.Place) (template.Value, error) {
+			l.checkCalls(snippet, p.home(), false, place)
+			value, err := l.evaluateEarly(snippet, place)
 			if _, uncertain := value.(dbt.Uncertain); uncertain || err != nil {
 				return l.env.Evaluate(snippet, p.name, nil)
 			}

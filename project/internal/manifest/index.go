@@ -156,7 +156,7 @@ func (l *loader) hasItsModel(n *Node) bool {
 	return n.goesWith.Name == "" || l.enabledNode(n.Package, n.goesWith) != nil || n.Kind == lineage.UnitTest && l.disabledNode(n.Package, n.goesWith) == nil
 }
 
-// admitGenericTests admits each once, as dbt does one that is written twice.
+// admitGenericTests admits each once.
 func (l *loader) admitGenericTests(nodes []*Node) {
 	l.admit(&l.genericTests, &l.earlier.index.genericTests, nodes, func() {
 		for at, n := range nodes {

@@ -45,6 +45,8 @@ type Node struct {
 	Text *files.Text
 	// Undiscovered says that the first render failed, so that Parents may lack some.
 	Undiscovered bool
+	// HasHeader says that it called set_sql_header.
+	HasHeader bool
 	// Tentative says that whether the node is enabled rests on something unknown.
 	Tentative bool
 	// Unnamed says that the name of a source's table rests on something unknown.
@@ -74,6 +76,8 @@ type Node struct {
 	Diagnostics []lineage.Diagnostic
 
 	home home
+	// enabledAs is that setting as it was given.
+	enabledAs template.Value
 	// block is set for a snapshot that shares its file.
 	block      *template.Block
 	draft      *atomic.Pointer[Draft]
@@ -121,7 +125,7 @@ func (n *Node) Equal(other *Node) bool {
 	}
 	plain := func(n *Node) []any {
 		facts := []any{
-			n.Place, n.Undiscovered, n.Tentative, n.Unnamed, n.Doubt, n.Resource, n.Columns, n.Keys, n.Diagnostics, n.references,
+			n.Place, n.Undiscovered, n.HasHeader, n.Tentative, n.Unnamed, n.Doubt, n.Resource, n.Columns, n.Keys, n.Diagnostics, n.references,
 			n.Semantic, n.Metric, n.UnitTest, n.Function, n.Written,
 		}
 		if n.Seed != nil {
@@ -152,6 +156,12 @@ func (n *Node) Locate(at template.Range) lineage.Place {
 // HasRelation reports whether the node is something that a query can read.
 func (n *Node) HasRelation() bool {
 	return n.Kind == lineage.Model || n.Kind == lineage.Seed || n.Kind == lineage.Snapshot || n.Kind == lineage.Source
+}
+
+// IsSurelyEphemeral is IsEphemeral where that rests on nothing unknown.
+func (n *Node) IsSurelyEphemeral() bool {
+	_, known := n.known("materialized")
+	return known && n.IsEphemeral()
 }
 
 func (n *Node) report(d lineage.Diagnostic) {

@@ -112,7 +112,7 @@ func (l *loader) setting(p *project, keys ...string) template.Value {
 	return holder.Items[0]
 }
 
-func (l *loader) evaluateEarly(snippet string) (template.Value, error) {
+func (l *loader) evaluateEarly(snippet string, _ func() lineage.Place) (template.Value, error) {
 	return l.bootstrap.Evaluate(snippet, "", nil)
 }
 

@@ -49,9 +49,11 @@ func (l *loader) readProperties(c *content) (file *schemaFile) {
 	defer OnPanic(lineage.Place{Path: c.Path}, l.report)
 	file.properties = l.parseYAML(c.Path, c.written)
 	for _, section := range sections {
-		l.renderProperties(file, file.properties.top.Get(section))
+		l.renderProperties(file, file.properties.top.Get(section), sectionForms[section] != nil)
 		if entries := l.entries(file, file.properties.top, section); entries != nil {
-			file.sections[section] = entries
+			if file.sections[section] = entries; !l.absent.loose && c.home.name == l.Name {
+				l.checkEntries(section, entries)
+			}
 		}
 	}
 	for _, model := range file.sections["models"] {
@@ -61,8 +63,11 @@ func (l *loader) readProperties(c *content) (file *schemaFile) {
 	return file
 }
 
-func (l *loader) renderProperties(file *schemaFile, v template.Value) {
-	l.renderInPlace(file.properties, v, notRendered, func(snippet string) (template.Value, error) {
+func (l *loader) renderProperties(file *schemaFile, v template.Value, isChecked bool) {
+	l.renderInPlace(file.properties, v, notRendered, func(snippet string, place func() lineage.Place) (template.Value, error) {
+		if isChecked {
+			l.checkCalls(snippet, file.home, false, place)
+		}
 		return l.env.Evaluate(snippet, file.home.name, nil)
 	})
 }

@@ -21,6 +21,8 @@ type genericTest struct {
 	// written is the mapping that holds the arguments in the file.
 	written           *template.Dict
 	arguments, config *template.Dict
+	// isBlank says that its name is a key with no value.
+	isBlank bool
 }
 
 // testSettings are the keys of a test that may stand outside its config block.
@@ -44,7 +46,23 @@ func (l *loader) declareTests(target *Node, columns []*entry) []*Node {
 	for _, column := range columns {
 		tests = append(tests, l.testsOf(target, column, column)...)
 	}
+	l.checkRepeats(target, tests)
 	return tests
+}
+
+// checkRepeats refuses a test that has the name and the arguments of an earlier one, as dbt gives both one id.
+func (l *loader) checkRepeats(target *Node, tests []*Node) {
+	if len(tests) < 2 {
+		return
+	}
+	seen := make(map[string]bool, len(tests))
+	for _, n := range tests {
+		if seen[n.ID] && !n.Tentative {
+			d := l.refuse(target, n.ID, n.Place, "%s already has this %s test", target.Label(), n.Resource.Test.Name)
+			d.Code, d.Hint = lineage.CodeDuplicateNode, "remove one of them, or give each a name"
+		}
+		seen[n.ID] = seen[n.ID] || !n.Tentative
+	}
 }
 
 func (l *loader) testsOf(target *Node, holder, column *entry) []*Node {
@@ -71,7 +89,7 @@ func (t *genericTest) read(item template.Value) bool {
 		t.name, t.written = asText(dict.Get("test_name")), dict
 	case dict.Len() == 1:
 		t.name = asText(dict.Keys()[0])
-		t.written = asDict(dict.Get(t.name))
+		t.written, t.isBlank = asDict(dict.Get(t.name)), dict.Get(t.name) == nil
 	}
 	// dbt reads as much of the name as can be one.
 	if end := strings.IndexAny(t.name, ": "); end > 0 {

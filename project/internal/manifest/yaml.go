@@ -70,9 +70,12 @@ func (y *yamlFile) itemPlace(list template.Value, i int) lineage.Place {
 	return y.place(y.document.ItemPosition(items, i))
 }
 
+// evaluator renders a string that stands at a place.
+type evaluator func(snippet string, place func() lineage.Place) (template.Value, error)
+
 // renderInPlace renders the strings of a value, so that positions stay valid. As in dbt,
 // dates become text. It leaves alone what lies under the keys that are kept.
-func (l *loader) renderInPlace(y *yamlFile, v template.Value, kept map[string]bool, evaluate func(string) (template.Value, error)) {
+func (l *loader) renderInPlace(y *yamlFile, v template.Value, kept map[string]bool, evaluate evaluator) {
 	render := func(v template.Value, place func() lineage.Place, set func(template.Value)) {
 		snippet, isText := v.(string)
 		if date, isDate := pymodules.ToISO(v); isDate {
@@ -80,7 +83,7 @@ func (l *loader) renderInPlace(y *yamlFile, v template.Value, kept map[string]bo
 		} else if !isText {
 			l.renderInPlace(y, v, kept, evaluate)
 		} else if template.HasTags(snippet) {
-			value, err := evaluate(snippet)
+			value, err := evaluate(snippet, place)
 			if err != nil {
 				l.report(failure(lineage.CodeTemplate, place(), "%v", err))
 			}
