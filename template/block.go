@@ -1,6 +1,8 @@
 package template
 
 import (
+	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 
@@ -80,10 +82,19 @@ func (b *Block) Template() (*Template, error) {
 	return t, nil
 }
 
-// CheckMacro gives the syntax error that a call of the block would meet, or nil.
+// CheckMacro gives the error that dbt meets in reading a macro that nothing calls, or nil.
 func (b *Block) CheckMacro() error {
-	if _, err := b.parse(&b.macro, syntax.ParseMacro); err != nil {
+	t, err := b.parse(&b.macro, syntax.ParseMacro)
+	if err != nil {
+		if fault, ok := errors.AsType[*syntax.Error](err); ok && fault.OnUse {
+			return nil
+		}
 		return err
+	}
+	for i, param := range t.root.Params {
+		if i > 0 && param.Default == nil && t.root.Params[i-1].Default != nil {
+			return &Error{Path: b.Path, Range: Range{b.Start, b.BodyStart}, Err: fmt.Errorf("the parameter '%s' has no default, and follows one that has", param.Name)}
+		}
 	}
 	return nil
 }

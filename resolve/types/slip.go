@@ -14,28 +14,35 @@ func (r *Rules) Misspelt(name string) string {
 	if r.options&allFunctions == 0 || r.lists(name) || r.common.lists(name) {
 		return ""
 	}
+	return r.remembered(name, func() string { return r.nearest(name) })
+}
+
+// MisspeltType gives the type that a foreign one's name is one slip away from, or nothing.
+func (r *Rules) MisspeltType(t *Type) string {
+	if t == nil || t.Kind != datatype.Foreign || r.options&allFunctions == 0 || r.dialect == generic {
+		return ""
+	}
+	return r.remembered("::"+t.Name, func() (meant string) {
+		best := noSlip
+		for name := range r.readings {
+			if slip := slipBetween(t.Name, name); slip < best || slip == best && name < meant {
+				best, meant = slip, name
+			}
+		}
+		return meant
+	})
+}
+
+// remembered looks for what a name was meant to be only once.
+func (r *Rules) remembered(name string, find func() string) string {
 	r.mutex.RLock()
 	meant, seen := r.slips[name]
 	r.mutex.RUnlock()
 	if !seen {
-		meant = r.nearest(name)
+		meant = find()
 		r.mutex.Lock()
 		r.slips[strings.Clone(name)] = meant
 		r.mutex.Unlock()
-	}
-	return meant
-}
-
-// MisspeltType gives the type that a foreign one's name is one slip away from, or nothing.
-func (r *Rules) MisspeltType(t *Type) (meant string) {
-	if t == nil || t.Kind != datatype.Foreign || r.options&allFunctions == 0 || r.dialect == generic {
-		return ""
-	}
-	best := noSlip
-	for name := range r.readings {
-		if slip := slipBetween(t.Name, name); slip < best || slip == best && name < meant {
-			best, meant = slip, name
-		}
 	}
 	return meant
 }

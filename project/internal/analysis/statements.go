@@ -133,7 +133,11 @@ func (a *analysis) readBuilds() {
 		}
 		for _, q := range b.Queries {
 			a.addRendered("query", b.Rendering, q.SQL)
-			s.reportAll(reader{what: "a query that the template runs"}, s.bind(a.queryOf(b.Rendered, q, a.node.Code), &b.Printed).faults)
+			r := reader{what: "a query that the template runs"}
+			if a.node.Kind == lineage.Analysis {
+				r.doubt = "an analysis, which dbt does not build, runs a faulty query"
+			}
+			s.reportAll(r, s.bind(a.queryOf(b.Rendered, q, a.node.Code), &b.Printed).faults)
 		}
 		s.readHeader(b)
 	}

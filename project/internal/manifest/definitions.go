@@ -88,9 +88,11 @@ func (l *loader) define(d definition) (n *Node) {
 
 // documentDefinition gives a node that has an entry with no columns what that says of it.
 func (l *loader) documentDefinition(n *Node) {
+	refusals := l.refusals
 	n.Resource.Properties, n.Resource.Notes = n.about.place(), l.notes(n.about, n.Config)
 	if n.Description = n.Resource.Description; n.UnitTest != nil {
-		n.Resource.Fixtures = n.UnitTest.files
+		// dbt does not render a unit test's description, so nothing in it is refused.
+		n.Resource.Fixtures, l.refusals = n.UnitTest.files, refusals
 	}
 	for _, part := range n.parts {
 		n.Resource.Documented = append(n.Resource.Documented, lineage.DocumentedColumn{

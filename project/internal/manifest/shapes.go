@@ -107,6 +107,9 @@ func (l *loader) checkSettings(n *Node) {
 		name := template.Str(key)
 		if name == "enabled" {
 			value = n.enabledAs
+		} else if n.entry != nil && n.entry.holder(name).Get(name) != nil {
+			// Outside config, dbt passes some settings over.
+			continue
 		}
 		// A name that is undefined comes out as None too.
 		if wanted := settingShapes[name] | own[name]; value != nil && wanted.refuses(value) {

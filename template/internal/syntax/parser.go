@@ -83,6 +83,12 @@ func (p *parser) run(parse func() *Function) (function *Function, err *Error) {
 	return function, nil
 }
 
+func (p *parser) failOnUse(offset int, format string, args ...any) {
+	err := errorAt(offset, format, args...)
+	err.OnUse = true
+	panic(err)
+}
+
 func (p *parser) fail(offset int, format string, args ...any) {
 	panic(errorAt(offset, format, args...))
 }
@@ -95,7 +101,7 @@ func (p *parser) check(err *Error) {
 
 func (p *parser) checkNesting(offset int) {
 	if p.depth+p.height > MaxNesting {
-		p.fail(offset, "the template is nested beyond the limit of %d levels", MaxNesting)
+		p.failOnUse(offset, "the template is nested beyond the limit of %d levels", MaxNesting)
 	}
 }
 
@@ -115,7 +121,7 @@ func (p *parser) lex() {
 func (p *parser) count(tokens int) {
 	p.cost += tokens
 	if p.size += tokens; p.size > MaxTokens {
-		p.fail(p.tag.start, "the template has more than the limit of %d million tokens", MaxTokens/1_000_000)
+		p.failOnUse(p.tag.start, "the template has more than the limit of %d million tokens", MaxTokens/1_000_000)
 	}
 }
 

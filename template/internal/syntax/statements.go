@@ -137,7 +137,7 @@ func (p *parser) forStatement(tag opening) Stmt {
 
 func (p *parser) loopControl(tag opening) Stmt {
 	if p.scope.loop == nil {
-		p.fail(int(tag.Pos), "{%% %s %%} is outside a loop", tag.keyword)
+		p.failOnUse(int(tag.Pos), "{%% %s %%} is outside a loop", tag.keyword)
 	}
 	p.endTag()
 	if tag.keyword == "break" {
@@ -267,7 +267,10 @@ func (p *parser) parameters(function *Function) {
 		name := p.name()
 		param := Param{Name: name.text}
 		if p.scope.declare(name.text) != len(function.Params) {
-			p.fail(name.pos, "the parameter '%s' is repeated", name.text)
+			p.failOnUse(name.pos, "the parameter '%s' is repeated", name.text)
+		}
+		if p.accept(":") {
+			p.skipType()
 		}
 		if p.accept("=") {
 			param.Default = p.expression()
@@ -275,6 +278,21 @@ func (p *parser) parameters(function *Function) {
 		function.Params = append(function.Params, param)
 	})
 	p.height = 0
+}
+
+// skipType passes over a parameter's type, such as Dict[str, int], which dbt allows and does not enforce.
+func (p *parser) skipType() {
+	p.name()
+	for depth := 0; p.at("[") || depth > 0; {
+		switch {
+		case p.accept("["):
+			depth++
+		case p.accept("]"):
+			depth--
+		case !p.accept(","):
+			p.name()
+		}
+	}
 }
 
 // callBlock passes its body to a call as the argument named caller.

@@ -18,12 +18,14 @@ type Error struct {
 	// Offset is where it starts; Extent finds its end.
 	Offset  int
 	Message string
+	// OnUse says that Jinja finds it only when it compiles the text, which dbt does for a macro that is called.
+	OnUse bool
 }
 
 func (e *Error) Error() string { return e.Message }
 
 func errorAt(offset int, format string, args ...any) *Error {
-	return &Error{offset, fmt.Sprintf(format, args...)}
+	return &Error{Offset: offset, Message: fmt.Sprintf(format, args...)}
 }
 
 // Span is a range of the source.
