@@ -154,6 +154,9 @@ func (e *Environment) snippet(text string) (*template.Template, error) {
 	return parsed.template, parsed.err
 }
 
+// Quoted puts the adapter's quotes around a name.
+func (e *Environment) Quoted(name string) string { return e.adapter.quoted(name) }
+
 // QuotesSeedColumns reports whether a seed's header is taken as quoted names by default.
 func (e *Environment) QuotesSeedColumns() bool { return e.adapter.name != "snowflake" }
 

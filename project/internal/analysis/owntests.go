@@ -47,9 +47,7 @@ func (a *analysis) checkSpelling(r reader) {
 	if !isReserved && (!strings.Contains(name, " ") || !spacedName.MatchString(name)) || a.tableOf(r.blamed).Column(sqlname.AnyCase(name)) == nil {
 		return
 	}
-	// A source can have all its columns quoted.
-	id := r.blamed
-	if !ask(a, func(v *view) bool { return v.node(id).Quoting.Get("column") != nil }, equal) && (isReserved || !a.isExpression(name)) {
+	if isReserved || !a.isExpression(name) {
 		a.fault(r, lineage.Diagnostic{
 			Code: lineage.CodeSyntax, Subject: name, Message: r.what + " names the column " + strconv.Quote(name) + " without the quotes that it needs",
 			Hint: "give the column quote: true",

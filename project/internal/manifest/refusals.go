@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"headwater/lineage"
-	"headwater/lineage/suggest"
 	"headwater/template"
 	"headwater/template/dbt"
 )
@@ -198,57 +197,6 @@ func (l *loader) checkSnapshot(n *Node) {
 	}
 }
 
-func (l *loader) checkSeed(n *Node) {
-	for _, hook := range n.Hooks() {
-		if references := l.env.References(hook.Text(), &n.Node, l); len(references) > 0 {
-			l.refuse(n, hook.Key, n.PieceOf(hook.Key, hook.SQL).Place, "a seed can depend on nothing, and its %s calls %s", hook.Key, references[0])
-		}
-	}
-	if n.Seed != nil && n.Materialized() == "seed" {
-		l.checkRows(n)
-	}
-}
-
-var (
-	numberType = regexp.MustCompile(`(?i)^\s*(?:(?:big|small)?int(?:eger|64)?|numeric|decimal|number|float(?:64)?|double(?: precision)?)\s*(?:\(|$)`)
-	// strictLoaders are the adapters whose warehouses refuse a word in a column of numbers.
-	strictLoaders = setOf("postgres", "redshift", "duckdb", "snowflake", "bigquery")
-)
-
-func (l *loader) checkRows(n *Node) {
-	var numeric []int
-	for i, name := range n.Seed.Header {
-		if strictLoaders[l.Adapter] && numberType.MatchString(n.Setting("column_types", name)) && !l.env.Overrides("load_csv_rows") {
-			numeric = append(numeric, i)
-		}
-	}
-	fault := n.Seed.file.FirstFault(numeric)
-	if fault == nil {
-		return
-	}
-	if place := (lineage.Place{Path: n.Place.Path, Line: fault.Line}); fault.Column < 0 {
-		l.refuse(n, "row", place, "this row has more values than the header has names").Hint = "put quotes around a value that holds the delimiter"
-	} else {
-		name := n.Seed.Header[fault.Column]
-		l.refuse(n, name, place, "column_types makes %s a number, and this row's value is none", name).Code = lineage.CodeTypeMismatch
-	}
-}
-
-// checkVerdict looks at the settings that say when a test fails, and what it keeps.
-func (l *loader) checkVerdict(n *Node) {
-	if kept, _ := n.known("store_failures_as"); kept != "" {
-		l.requireOneOf(n, "store_failures_as", "ephemeral", "table", "view")
-	}
-	for _, key := range [...]string{"warn_if", "error_if"} {
-		if condition, ok := n.Config.Get(key).(string); ok && condition != "" && strings.Trim(condition, "0123456789 ") == "" {
-			l.refuseSetting(n, key, "%s must be a comparison, such as \">%s\"", key, condition)
-		}
-	}
-	if severity, ok := n.known("severity"); ok && severity != "" && !strings.EqualFold(severity, "warn") && !strings.EqualFold(severity, "error") {
-		l.refuseSetting(n, "severity", "severity is %q, and must be warn or error", dbt.Shown(n.Config.Get("severity")))
-	}
-}
-
 var exposureTypes = []string{"dashboard", "notebook", "analysis", "ml", "application"}
 
 func (l *loader) checkExposure(n *Node) {
@@ -279,50 +227,6 @@ func (l *loader) checkSemanticModel(n *Node) {
 			if name.Text != "" && !name.Uncertain && n.Semantic.Element(name.Text, false) == nil {
 				l.refuse(n, name.Text, name.Place, "the semantic model %s has no dimension or entity %s", n.Name, name.Shown()).Code = lineage.CodeUnknownColumn
 			}
-		}
-	}
-}
-
-// ownArguments gives the arguments of dbt's own tests. All but quote must be given.
-var ownArguments = map[string][]string{
-	"unique": {"column_name"}, "not_null": {"column_name"},
-	"accepted_values": {"column_name", "values", "quote"}, "relationships": {"column_name", "to", "field"},
-}
-
-// checkGenericTest looks at a test's name and its arguments.
-func (l *loader) checkGenericTest(t *genericTest, n *Node) {
-	l.checkVerdict(n)
-	l.checkSettings(n)
-	if l.env.LacksTest(t.name, n.Package) {
-		d := l.refuse(n, t.name, t.place, "the test %s is not defined", t.name)
-		d.Code, d.Node, d.Hint = lineage.CodeUnknownMacro, t.target.ID, "define it with {% test %}, or install its package"
-		if near := suggest.Nearest(t.name, l.env.TestNames(), 1); near != nil {
-			d.Hint = "did you mean " + near[0] + "?"
-		}
-	}
-	for key := range asDict(t.written.Get("config")).All() {
-		if name := template.Str(key); testSettings[name] && template.Truth(t.written.Get(name)) {
-			l.refuse(n, name, t.placeOf(name), "%s is set both here and under config", name).Hint = "keep the one under config"
-		}
-	}
-	if t.isBlank {
-		l.refuse(n, t.name, t.place, "the test %s has a colon, and no mapping after it", t.name).Hint = "remove the colon, or indent the arguments further"
-	}
-	if t.arguments.Get("model") != nil {
-		l.refuse(n, "model", t.placeOf("model"), "a test is given its model by dbt, and takes no argument of that name")
-	}
-	wanted := ownArguments[t.name]
-	if wanted == nil || l.env.DefinesTest(t.name, n.Package) {
-		return
-	}
-	for key := range t.arguments.All() {
-		if name := template.Str(key); name != "model" && !slices.Contains(wanted, name) {
-			l.refuse(n, name, t.placeOf(name), "the test %s takes no argument %s", t.name, name)
-		}
-	}
-	for _, name := range wanted {
-		if name != "quote" && t.arguments.Get(name) == nil {
-			l.refuse(n, name, t.place, "the test %s needs the argument %s", t.name, name)
 		}
 	}
 }

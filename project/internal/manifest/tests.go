@@ -50,27 +50,12 @@ func (l *loader) declareTests(target *Node, columns []*entry) []*Node {
 	return tests
 }
 
-// checkRepeats refuses a test that has the name and the arguments of an earlier one, as dbt gives both one id.
-func (l *loader) checkRepeats(target *Node, tests []*Node) {
-	if len(tests) < 2 {
-		return
-	}
-	seen := make(map[string]bool, len(tests))
-	for _, n := range tests {
-		if seen[n.ID] && !n.Tentative {
-			d := l.refuse(target, n.ID, n.Place, "%s already has this %s test", target.Label(), n.Resource.Test.Name)
-			d.Code, d.Hint = lineage.CodeDuplicateNode, "remove one of them, or give each a name"
-		}
-		seen[n.ID] = seen[n.ID] || !n.Tentative
-	}
-}
-
 func (l *loader) testsOf(target *Node, holder, column *entry) []*Node {
 	var nodes []*Node
 	list := first(holder.Dict, "data_tests", "tests")
 	for i, item := range asList(list) {
 		t := &genericTest{target: target, holder: holder, column: column, place: holder.in.properties.itemPlace(list, i)}
-		if !t.read(item) {
+		if !t.read(item, l.env) {
 			l.report(failure(lineage.CodeConfig, t.place, "a test is a name, or a mapping from one name to its arguments"))
 		} else if n := l.newTest(t); n != nil {
 			nodes = append(nodes, n)
@@ -81,7 +66,7 @@ func (l *loader) testsOf(target *Node, holder, column *entry) []*Node {
 }
 
 // read takes a test apart, in any of the forms in which it can be written.
-func (t *genericTest) read(item template.Value) bool {
+func (t *genericTest) read(item template.Value, env *dbt.Environment) bool {
 	switch dict := asDict(item); {
 	case dict == nil:
 		t.name = asText(item)
@@ -100,12 +85,25 @@ func (t *genericTest) read(item template.Value) bool {
 	t.sort(asDict(t.written.Get("arguments")))
 	if t.column != nil {
 		name := t.column.name()
-		if dbt.IsTrue(t.column.Get("quote")) {
-			name = `"` + name + `"`
+		if t.isQuoted() {
+			name = env.Quoted(name)
 		}
 		t.arguments.Set("column_name", name)
 	}
 	return t.name != ""
+}
+
+// isQuoted reports whether dbt puts the column's name in quotes: as the column says, or else its node or source.
+func (t *genericTest) isQuoted() bool {
+	quote := t.column.Get("quote")
+	switch {
+	case quote != nil:
+	case t.target.Kind == lineage.Source:
+		quote = t.target.Quoting.Get("column")
+	default:
+		quote = t.target.entry.holder("quote_columns").Get("quote_columns")
+	}
+	return dbt.IsTrue(quote)
 }
 
 // sort tells a test's settings from its macro's arguments. As in dbt, a setting may stand among those.
@@ -266,7 +264,7 @@ func (t *genericTest) noteWritten(n *Node) {
 	y := t.holder.in.properties
 	if t.column != nil {
 		name := t.column.piece("name")
-		if dbt.IsTrue(t.column.Get("quote")) {
+		if t.isQuoted() {
 			name = pieceOf(t.arguments.Get("column_name"), name.Place)
 		}
 		n.Written = append(n.Written, Keyed{"column_name", name})
