@@ -26,6 +26,11 @@ func (a *analysis) enforceContract(isCertain, isTable bool) {
 	ad := a.project.adapter()
 	columns := a.contractColumns()
 	contract := resolve.DeclareTable(a.node.ID, columns, false, a.project.Dialect)
+	for _, entry := range a.node.Resource.Documented {
+		if promised := contract.Column(sqlname.AnyCase(entry.Name)); promised != nil {
+			a.suspectType(promised.Type, entry.Place)
+		}
+	}
 	isDbts := !slices.ContainsFunc(contractMacros, a.env.Overrides)
 	if a.out.Status == lineage.OK {
 		a.listPassed(columns)
@@ -47,6 +52,15 @@ func (a *analysis) enforceContract(isCertain, isTable bool) {
 	})
 	if isTable && !a.table.Open {
 		a.orderAs(contract)
+	}
+}
+
+// suspectType warns of a type that dbt gives the warehouse, if its name looks like a slip.
+func (a *analysis) suspectType(typ *datatype.Type, place lineage.Place) {
+	if meant := a.project.adapter().MisspeltType(typ); meant != "" && !a.project.Dialect.Relative {
+		a.fault(reader{doubt: "a type's name looks like a slip"}, lineage.Diagnostic{
+			Code: lineage.CodeUnknownFunction, Subject: typ.Name, Place: place, Message: "unknown type " + typ.Name, Hint: "did you mean " + meant + "?",
+		})
 	}
 }
 

@@ -132,6 +132,7 @@ func (a *analysis) seedColumns(catalogued []resolve.Declared) []resolve.Declared
 	for i, name := range n.Seed.Header {
 		spelt := n.Setting("column_types", name)
 		columns[i], wanted[i] = resolve.Declared{Name: name, Type: ad.InTable(ad.Read(spelt)), Exact: n.Seed.Quoted[i]}, spelt == ""
+		a.suspectType(columns[i].Type, n.Place)
 	}
 	known, lengths := ad.LoadsSeeds()
 	if known && slices.Contains(wanted, true) && n.Materialized() == "seed" && !a.env.Overrides("create_csv_table") {
