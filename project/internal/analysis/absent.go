@@ -41,11 +41,12 @@ func (a *analysis) warnOfOwnTable(what string, parents []resolve.Parent) {
 	})
 }
 
+// mayCreateOwnTable reports whether anything that runs before the query may make a table, as a macro in a pre-hook can.
 func (a *analysis) mayCreateOwnTable() bool {
 	creates := func(sql string) bool { return strings.Contains(strings.ToLower(sql), "create") }
-	isOpaque := func(hook manifest.Hook) bool {
+	mayCreate := func(hook manifest.Hook) bool {
 		return hook.Key == "pre-hook" && (creates(hook.Text()) || strings.Contains(hook.Text(), "{{") && strings.Contains(hook.Text(), "("))
 	}
-	return slices.ContainsFunc(a.node.Hooks(), isOpaque) ||
+	return slices.ContainsFunc(a.node.Hooks(), mayCreate) ||
 		len(a.builds) > 0 && slices.ContainsFunc(a.builds[0].Queries, func(q dbt.Query) bool { return creates(q.SQL) })
 }

@@ -100,8 +100,9 @@ func (a *analysis) warnOfLostColumns() {
 		!slices.Contains([]string{"", "ignore", "fail"}, a.node.Setting("on_schema_change")) {
 		return
 	}
-	for i, c := range first.result.Columns {
-		if i < len(last.result.Columns) && last.result.Columns[i].Name == c.Name || last.result.Column(c.Name) != nil || a.env.Materializes("incremental") {
+	inBranch := last.result.ColumnFinder()
+	for _, c := range first.result.Columns {
+		if inBranch(c.Name) != nil || a.env.Materializes("incremental") {
 			continue
 		}
 		a.fault(reader{doubt: "an incremental branch lacks a column of the full build"}, lineage.Diagnostic{

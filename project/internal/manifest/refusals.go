@@ -39,8 +39,7 @@ func (l *loader) refuseSetting(n *Node, key, format string, args ...any) *lineag
 // known gives a setting that is set, and rests on nothing unknown.
 func (n *Node) known(key string) (text string, ok bool) {
 	value := n.Config.Get(key)
-	_, uncertain := value.(dbt.Uncertain)
-	return asText(value), value != nil && !uncertain
+	return asText(value), value != nil && !isUncertain(value)
 }
 
 // requireOneOf refuses a setting that is set to none of some words.

@@ -139,6 +139,8 @@ type form struct {
 	misplaced []string
 	// once are the keys that may stand here or under config, and not in both.
 	once []string
+	// unrendered says that its values still hold their Jinja.
+	unrendered bool
 }
 
 func shapesWith(shapes, more map[string]shape) map[string]shape {
@@ -181,7 +183,7 @@ var (
 		words: map[string][]string{"maturity": {"low", "medium", "high"}}, closed: true,
 	}
 
-	projectForm = &form{closed: true, shapes: map[string]shape{
+	projectForm = &form{closed: true, unrendered: true, shapes: map[string]shape{
 		"model-paths": somePaths, "seed-paths": somePaths, "macro-paths": somePaths, "test-paths": somePaths, "analysis-paths": somePaths,
 		"snapshot-paths": somePaths, "docs-paths": somePaths, "asset-paths": somePaths, "clean-targets": somePaths, "vars": aMapping | anEmptyValue,
 		"models": 0, "seeds": 0, "snapshots": 0, "sources": 0, "tests": 0, "data_tests": 0, "metrics": 0, "flags": 0, "profile": 0, "version": 0,
@@ -210,7 +212,7 @@ func (l *loader) checkForm(y *yamlFile, dict *template.Dict, f *form, owner stri
 		}
 		wanted, known := f.shapes[name]
 		switch words := f.words[name]; {
-		case wanted.refuses(value) && (f != projectForm || !template.HasTags(asText(value))):
+		case wanted.refuses(value) && (!f.unrendered || !template.HasTags(asText(value))):
 			// That a list of entries is something else is an error of every scan.
 			if f.within[name] == nil || wanted != aList || value == nil {
 				refuse("%s must be %s", name, wanted).Hint = wanted.hintFor(value)
