@@ -233,8 +233,7 @@ func (b *binder) clauseThatRefuses(c manyRowCall) (name, hint string) {
 func (b *binder) checkGrouping(sel *selection, orders []syntax.Order, since groupMark) {
 	if b.groupNotes.unknowns > since.unknowns {
 		// A placeholder may hold an OVER, an aggregate or a GROUP BY.
-		kept := slices.DeleteFunc(b.diagnostics[since.diagnostics:], func(d lineage.Diagnostic) bool { return d.Code == lineage.CodeGrouping })
-		b.diagnostics = b.diagnostics[:since.diagnostics+len(kept)]
+		b.withdrawCode(since.diagnostics, lineage.CodeGrouping)
 		return
 	}
 	if sel.grouped || sel.collapsed || sel.syntax.Having != nil {

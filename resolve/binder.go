@@ -173,7 +173,16 @@ func (b *binder) fail(code lineage.Code, at syntax.Span, subject, format string,
 
 // withdrawErrors withdraws the errors since there were this many diagnostics, where names cannot be judged.
 func (b *binder) withdrawErrors(since int) {
-	kept := slices.DeleteFunc(b.diagnostics[since:], func(d lineage.Diagnostic) bool { return d.Severity == lineage.Error })
+	b.withdraw(since, func(d lineage.Diagnostic) bool { return d.Severity == lineage.Error })
+}
+
+// withdrawCode is withdrawErrors for the diagnostics of one code, whatever their severity.
+func (b *binder) withdrawCode(since int, code lineage.Code) {
+	b.withdraw(since, func(d lineage.Diagnostic) bool { return d.Code == code })
+}
+
+func (b *binder) withdraw(since int, unwanted func(lineage.Diagnostic) bool) {
+	kept := slices.DeleteFunc(b.diagnostics[since:], unwanted)
 	b.diagnostics = b.diagnostics[:since+len(kept)]
 }
 

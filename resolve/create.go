@@ -16,19 +16,13 @@ func (x *statementBinder) create(s *syntax.Create) *relation {
 		x.writeTo(x.statement.Node).defines = true
 	}
 	if s.Stream {
-		defer x.withdrawRepeats(len(x.diagnostics))
+		defer x.withdrawCode(len(x.diagnostics), lineage.CodeDuplicateColumn)
 	}
 	if s.Query != nil {
 		return x.asTable(x.withTypes(x.declaredAs(x.query(s.Query, &scope{}), s), s.Columns), s.Query)
 	}
 	x.declareColumns(s.Name, s.Columns)
 	return nil
-}
-
-// withdrawRepeats takes back what has been said of repeated columns since there were so many diagnostics.
-func (x *statementBinder) withdrawRepeats(reported int) {
-	kept := slices.DeleteFunc(x.diagnostics[reported:], func(d lineage.Diagnostic) bool { return d.Code == lineage.CodeDuplicateColumn })
-	x.diagnostics = x.diagnostics[:reported+len(kept)]
 }
 
 // queryStatement binds a query that stands alone. It gives nil if that sets variables, and so makes no node.

@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"slices"
-
 	"headwater/lineage"
 	"headwater/resolve/dialect"
 	"headwater/resolve/sqlname"
@@ -25,8 +23,7 @@ func (b *binder) remoteQuery(e *syntax.Derived) *relation {
 	r := b.queryAs(role{inline: true}, e.Query, &scope{})
 	// The dialect is only the likeliest, so nothing can be called wrong.
 	b.withdrawErrors(reported)
-	kept := slices.DeleteFunc(b.diagnostics[reported:], func(d lineage.Diagnostic) bool { return d.Code == lineage.CodeUnknownFunction })
-	b.diagnostics = b.diagnostics[:reported+len(kept)]
+	b.withdrawCode(reported, lineage.CodeUnknownFunction)
 	return r.mapped(func(c *column, _ bool) *column {
 		local := *c
 		local.label, local.typ = sqlname.AnyCase(c.Stored()), nil
