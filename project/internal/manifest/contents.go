@@ -119,7 +119,10 @@ func (l *loader) checkMacros(c *content) {
 		return
 	}
 	for _, block := range c.blocks {
-		if err := block.CheckMacro(); err != nil && (block.Kind == "macro" || block.Kind == "test") {
+		if block.Kind != "macro" && block.Kind != "test" {
+			continue
+		}
+		if err := block.CheckMacro(); err != nil {
 			d := TemplateFailure(err, c.text.Locate)
 			d.Subject = block.Name
 			l.refusals = append(l.refusals, d)

@@ -34,7 +34,7 @@ func (l *loader) renderFolderConfig(p *project) *template.Dict {
 	for _, key := range folderConfigKeys {
 		l.renderInPlace(file, file.top.Get(key), renderedLater, func(snippet string, place func() lineage.Place) (template.Value, error) {
 			l.checkCalls(snippet, p.home(), false, place)
-			value, err := l.evaluateEarly(snippet, place)
+			value, err := l.evaluateEarly(snippet)
 			if _, uncertain := value.(dbt.Uncertain); uncertain || err != nil {
 				return l.env.Evaluate(snippet, p.name, nil)
 			}

@@ -107,7 +107,7 @@ func (l *loader) readRequirements(p *project, add func(files.File)) []requiremen
 			}
 		}
 		list := y.top.Get("packages")
-		l.renderInPlace(y, list, nil, l.evaluateEarly)
+		l.renderEarly(y, list, nil)
 		for i, item := range asList(list) {
 			entry := asDict(item)
 			local := asText(entry.Get("local"))

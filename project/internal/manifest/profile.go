@@ -155,7 +155,7 @@ func duckDatabase(location string) string {
 func (l *loader) profileValue(dict *template.Dict, key string) template.Value {
 	value := dict.Get(key)
 	if snippet, ok := value.(string); ok {
-		value, _ = l.evaluateEarly(snippet, nil)
+		value, _ = l.evaluateEarly(snippet)
 	}
 	switch template.Reveal(value).(type) {
 	case string, int64:

@@ -108,11 +108,16 @@ func (l *loader) readProject(folder files.File, fallbackName string) *project {
 // setting renders and gives the first of some keys of a project's file that is set.
 func (l *loader) setting(p *project, keys ...string) template.Value {
 	holder := template.NewList(first(p.file.top, keys...))
-	l.renderInPlace(p.file, holder, renderedLater, l.evaluateEarly)
+	l.renderEarly(p.file, holder, renderedLater)
 	return holder.Items[0]
 }
 
-func (l *loader) evaluateEarly(snippet string, _ func() lineage.Place) (template.Value, error) {
+// renderEarly is renderInPlace for what is read before the project's macros and variables are.
+func (l *loader) renderEarly(y *yamlFile, v template.Value, kept map[string]bool) {
+	l.renderInPlace(y, v, kept, func(snippet string, _ func() lineage.Place) (template.Value, error) { return l.evaluateEarly(snippet) })
+}
+
+func (l *loader) evaluateEarly(snippet string) (template.Value, error) {
 	return l.bootstrap.Evaluate(snippet, "", nil)
 }
 

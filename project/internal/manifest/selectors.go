@@ -28,8 +28,8 @@ func (l *loader) readSelectors() {
 	definitions := map[string]any{}
 	for _, item := range asList(asDict(document.Value).Get("selectors")) {
 		settled, holder := true, template.NewList(asDict(item).Get("definition"))
-		l.renderInPlace(&yamlFile{document: document}, holder, nil, func(snippet string, place func() lineage.Place) (template.Value, error) {
-			value, err := l.evaluateEarly(snippet, place)
+		l.renderInPlace(&yamlFile{document: document}, holder, nil, func(snippet string, _ func() lineage.Place) (template.Value, error) {
+			value, err := l.evaluateEarly(snippet)
 			_, unknown := value.(dbt.Uncertain)
 			settled = settled && err == nil && !unknown
 			return value, nil
