@@ -30,7 +30,7 @@ func templateSettings(options Options) (dbt.Settings, error) {
 	if options.Target != "" {
 		settings.Target.Set("name", options.Target)
 	}
-	document, err := yamlvalue.Parse([]byte(options.Vars))
+	document, err := yamlvalue.Parse(options.Vars)
 	if err != nil {
 		return settings, fmt.Errorf("--vars is not valid YAML: %w", err)
 	}

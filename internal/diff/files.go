@@ -204,7 +204,7 @@ func leavesOf(text string) map[string]string {
 			leaves[key] = template.Str(value)
 		}
 	}
-	if document, err := yamlvalue.Parse([]byte(text)); err == nil {
+	if document, err := yamlvalue.Parse(text); err == nil {
 		top, _ := document.Value.(*template.Dict)
 		add("", top)
 	}

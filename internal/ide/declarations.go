@@ -125,7 +125,7 @@ func (s *scope) varsIn(file string) (found []occurrence) {
 			}
 		}
 	}
-	if tree, _ := yamlvalue.Tree([]byte(text.Text)); tree != nil {
+	if tree, _ := yamlvalue.Tree(text.Text); tree != nil {
 		if tree.Kind == yaml.DocumentNode && len(tree.Content) > 0 {
 			tree = tree.Content[0]
 		}

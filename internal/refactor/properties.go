@@ -57,7 +57,7 @@ func (p *Project) scalarsOf(path string) []scalar {
 			}
 		}
 	}
-	if root, _ := yamlvalue.Tree([]byte(text.Text)); root != nil {
+	if root, _ := yamlvalue.Tree(text.Text); root != nil {
 		walk(root, false, nil, nil)
 	}
 	for i := 1; i < len(all); i++ {

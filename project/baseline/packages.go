@@ -60,7 +60,7 @@ func (v view) requirements(footprint *project.Footprint, fileNames ...string) ma
 		seen[path] = true
 		// The scan reports a file that cannot be read.
 		text, _ := v.files.Read(path)
-		document, err := yamlvalue.Parse([]byte(text))
+		document, err := yamlvalue.Parse(text)
 		if err != nil {
 			continue
 		}

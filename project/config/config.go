@@ -85,7 +85,7 @@ var settings = map[string]func(*File, *yaml.Node) error{
 // Parse reads the text of the file at a path.
 func Parse(path, text string) (*File, error) {
 	f := &File{Path: path}
-	root, err := yamlvalue.Tree([]byte(text))
+	root, err := yamlvalue.Tree(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

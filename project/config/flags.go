@@ -40,7 +40,7 @@ func (f *File) Absolute(path Word) string {
 
 // Vars gives the variables, or nil.
 func (f *File) Vars() *template.Dict {
-	document, err := yamlvalue.Parse([]byte(f.withVars))
+	document, err := yamlvalue.Parse(f.withVars)
 	if err != nil {
 		return nil
 	}

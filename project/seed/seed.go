@@ -2,6 +2,7 @@
 package seed
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -82,6 +83,9 @@ func (l *lines) Read(p []byte) (int, error) {
 	}
 	read, err := l.Reader.Read(p)
 	l.sinceRow += read
+	if !l.afterReturn && bytes.IndexByte(p[:read], '\r') < 0 {
+		return read, err
+	}
 	kept := p[:0]
 	for _, b := range p[:read] {
 		if b == '\r' {

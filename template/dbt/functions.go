@@ -181,7 +181,7 @@ func toJSON(s *template.State, args template.Args) (template.Value, error) {
 }
 
 func fromYAML(v template.Value) (template.Value, error) {
-	document, err := yamlvalue.Parse([]byte(template.Str(v)))
+	document, err := yamlvalue.Parse(template.Str(v))
 	if err != nil {
 		return nil, err
 	}

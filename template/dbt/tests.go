@@ -135,10 +135,14 @@ func (e *Environment) runTest(macro template.Value, model string, arguments *tem
 }
 
 var (
-	// BareCall matches a value of a YAML file that dbt renders though it has no braces.
-	BareCall = regexp.MustCompile(`^\s*(?:env_var|ref|var|source|doc)\s*\(.+\)\s*$`)
+	bareCall = regexp.MustCompile(`^\s*(?:env_var|ref|var|source|doc)\s*\(.+\)\s*$`)
 	loneTag  = regexp.MustCompile(`(?s)^\{\{-?(.*?)-?\}\}\n?$`)
 )
+
+// IsBareCall reports whether a value of a YAML file is one that dbt renders though it has no braces.
+func IsBareCall(value string) bool {
+	return strings.Contains(value, "(") && bareCall.MatchString(value)
+}
 
 // renderArgument renders a test's argument. One that is a single expression keeps its type.
 func (r *render) renderArgument(s *template.State, v template.Value) (template.Value, error) {
@@ -148,7 +152,7 @@ func (r *render) renderArgument(s *template.State, v template.Value) (template.V
 	}
 	if tag := loneTag.FindStringSubmatch(expression); tag != nil && !strings.Contains(tag[1], "}}") {
 		expression = tag[1]
-	} else if !BareCall.MatchString(expression) {
+	} else if !IsBareCall(expression) {
 		return r.renderSnippet(s, expression)
 	}
 	r.remember(keepValue, template.DiscreetFunc(func(_ *template.State, args template.Args) (template.Value, error) {

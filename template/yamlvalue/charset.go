@@ -1,7 +1,6 @@
 package yamlvalue
 
 import (
-	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -16,11 +15,11 @@ const firstMask = '\U0010fe00'
 func isMask(r rune) bool { return r >= firstMask && r <= firstMask+0xff }
 
 // maskInvalid puts a character for each such byte, and gives the fault of the first.
-func maskInvalid(source []byte) ([]byte, *Error) {
-	if utf8.Valid(source) && bytes.IndexByte(source, 0) < 0 {
+func maskInvalid(source string) (string, *Error) {
+	if utf8.ValidString(source) && strings.IndexByte(source, 0) < 0 {
 		return source, nil
 	}
-	rest := string(source)
+	rest := source
 	at := charset.FirstInvalid(rest)
 	first := &Error{Position{Line: 1 + int32(strings.Count(rest[:at], "\n"))}, notUTF8(rest[at])}
 	var masked []byte
@@ -31,13 +30,13 @@ func maskInvalid(source []byte) ([]byte, *Error) {
 		}
 		masked, rest = utf8.AppendRune(masked, r), rest[size:]
 	}
-	return masked, first
+	return string(masked), first
 }
 
 func notUTF8(b byte) string { return charset.Invalid("the text", b) + "; " + charset.Remedy }
 
 // curlyStart is the bytes that every curly quote starts with.
-var curlyStart = []byte("‘")[:2]
+var curlyStart = "‘"[:2]
 
 // checkCharacters leaves a replacement character for each masked byte in prose. Anything
 // else may be a name, so there it is an error. So is a name in curly quotes.

@@ -21,7 +21,7 @@ func TestOddCharacters(t *testing.T) {
 		"a: {+schema: ‘raw’}":                       "line 1: ‘ is a curly quote",
 		"“a”: 1":                                    "line 1: “ is a curly quote",
 	} {
-		document, err := Parse([]byte(source))
+		document, err := Parse(source)
 		if err != nil && !strings.HasPrefix(err.Error(), want) || err == nil && template.Repr(document.Value) != want {
 			t.Errorf("%q: got %+v, %v; want %s", source, document, err, want)
 		}

@@ -1,7 +1,6 @@
 package yamlvalue
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,13 +27,13 @@ type anchor struct {
 	size, height int
 }
 
-func lineEnds(source []byte) []int32 {
-	ends := make([]int32, 0, bytes.Count(source, []byte("\n"))+1)
-	for line := range bytes.Lines(source) {
+func lineEnds(source string) []int32 {
+	ends := make([]int32, 0, strings.Count(source, "\n")+1)
+	for line := range strings.Lines(source) {
 		for len(line) > 0 && line[len(line)-1] <= ' ' {
 			line = line[:len(line)-1]
 		}
-		ends = append(ends, int32(utf8.RuneCount(line))+1)
+		ends = append(ends, int32(utf8.RuneCountInString(line))+1)
 	}
 	return ends
 }

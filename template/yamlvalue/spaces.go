@@ -1,7 +1,6 @@
 package yamlvalue
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -24,22 +23,22 @@ var (
 )
 
 // blameSpaces names a tab or a non-breaking space as the cause of a syntax error, if spaces in its place change that error.
-func blameSpaces(source []byte, err error, found *Error) *Error {
+func blameSpaces(source string, err error, found *Error) *Error {
 	for _, suspect := range []struct {
 		pattern         *regexp.Regexp
 		odd, plain, why string
 	}{{leadingTab, "\t", "  ", TabMessage}, {leadingNoBreak, noBreakSpace, " ", NoBreakMessage}} {
 		var at Position
-		for i, line := range bytes.Split(source, []byte("\n")) {
+		for i, line := range strings.Split(source, "\n") {
 			// The parser may notice only on a later line, or blame the one before.
-			if start := suspect.pattern.Find(line); start != nil && (at.Line == 0 || i < int(found.Line)) {
-				at = Position{Line: int32(i + 1), Column: int32(utf8.RuneCount(start))}
+			if start := suspect.pattern.FindString(line); start != "" && (at.Line == 0 || i < int(found.Line)) {
+				at = Position{Line: int32(i + 1), Column: int32(utf8.RuneCountInString(start))}
 			}
 		}
 		if at.Line == 0 {
 			continue
 		}
-		if _, still := decode(bytes.ReplaceAll(source, []byte(suspect.odd), []byte(suspect.plain))); still == nil || still.Error() != err.Error() {
+		if _, still := decode(strings.ReplaceAll(source, suspect.odd, suspect.plain)); still == nil || still.Error() != err.Error() {
 			return &Error{at, suspect.why}
 		}
 	}

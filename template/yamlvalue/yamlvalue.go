@@ -6,7 +6,6 @@
 package yamlvalue
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -63,12 +62,12 @@ type Document struct {
 type entry struct{ keyAt, valueAt Position }
 
 // Parse reads one YAML document. An error is an *Error.
-func Parse(source []byte) (*Document, error) {
+func Parse(source string) (*Document, error) {
 	doc := &Document{entries: map[*template.Dict][]entry{}, items: map[*template.List][]Position{}}
 	root, err := Tree(source)
 	if root != nil {
 		c := converter{doc: doc, anchors: map[*yaml.Node]*anchor{}, lineEnds: lineEnds(source)}
-		if doc.Value, err = c.convert(root, 0); err == nil && bytes.Contains(source, []byte(noBreakSpace)) {
+		if doc.Value, err = c.convert(root, 0); err == nil && strings.Contains(source, noBreakSpace) {
 			doc.Stray = straySpace(root)
 		}
 	}
@@ -79,7 +78,7 @@ func Parse(source []byte) (*Document, error) {
 }
 
 // Tree reads one YAML document as it is written, or gives nil for an empty file. An error is an *Error.
-func Tree(source []byte) (*yaml.Node, error) {
+func Tree(source string) (*yaml.Node, error) {
 	if separators(source) > MaxSeparators {
 		return nil, &Error{Position{Line: 1}, fmt.Sprintf("it has more than the limit of %d lines, keys and items", MaxSeparators)}
 	}
@@ -88,7 +87,7 @@ func Tree(source []byte) (*yaml.Node, error) {
 	if err != nil {
 		if mended, ok := decodeQuestionMarks(source); ok {
 			roots, err = mended, nil
-		} else if mended, again := decode(bytes.TrimRightFunc(source, unicode.IsSpace)); again == nil {
+		} else if mended, again := decode(strings.TrimRightFunc(source, unicode.IsSpace)); again == nil {
 			// dbt strips a file before it parses it, so tabs at the end do no harm.
 			roots, err = mended, nil
 		}
@@ -102,7 +101,7 @@ func Tree(source []byte) (*yaml.Node, error) {
 		return nil, nil
 	case len(roots) > 1:
 		return nil, errorAt(roots[1], "a second YAML document starts here; a file holds only one")
-	case garbled != nil || bytes.Contains(source, curlyStart):
+	case garbled != nil || strings.Contains(source, curlyStart):
 		if err := checkCharacters(roots[0], false); err != nil {
 			return nil, err
 		}
@@ -110,17 +109,17 @@ func Tree(source []byte) (*yaml.Node, error) {
 	return roots[0], nil
 }
 
-func separators(source []byte) (count int) {
+func separators(source string) (count int) {
 	for _, separator := range []string{"\n", ",", ":", "[", "{", "- "} {
-		count += bytes.Count(source, []byte(separator))
+		count += strings.Count(source, separator)
 	}
 	return count
 }
 
 // decode returns the roots of the first two documents that are not empty.
-func decode(source []byte) ([]*yaml.Node, error) {
+func decode(source string) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(source)); len(roots) < 2; {
+	for decoder := yaml.NewDecoder(strings.NewReader(source)); len(roots) < 2; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
@@ -141,8 +140,8 @@ var innerQuestion = regexp.MustCompile(`([^\s\[{,])\?`)
 
 // decodeQuestionMarks reads a file with a plain scalar such as a URL between
 // brackets, which dbt's reader accepts and yaml.v3 ends at its question mark.
-func decodeQuestionMarks(source []byte) (roots []*yaml.Node, ok bool) {
-	roots, err := decode(innerQuestion.ReplaceAll(source, []byte("${1}"+maskedQuestion)))
+func decodeQuestionMarks(source string) (roots []*yaml.Node, ok bool) {
+	roots, err := decode(innerQuestion.ReplaceAllString(source, "${1}"+maskedQuestion))
 	for pending := slices.Clone(roots); len(pending) > 0; pending = pending[1:] {
 		pending[0].Value = strings.ReplaceAll(pending[0].Value, maskedQuestion, "?")
 		pending = append(pending, pending[0].Content...)
@@ -157,13 +156,13 @@ const largestSearched = 1 << 20
 
 // syntaxError finds the first line by which the file fails in this way. The line
 // in yaml.v3's message is often missing, or that of the enclosing block.
-func syntaxError(source []byte, err error) *Error {
+func syntaxError(source string, err error) *Error {
 	parts := libraryMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	if len(source) <= largestSearched {
 		var ends []int
 		end := 0
-		for text := range bytes.Lines(source) {
+		for text := range strings.Lines(source) {
 			end += len(text)
 			ends = append(ends, end)
 		}

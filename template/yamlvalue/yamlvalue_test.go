@@ -27,7 +27,7 @@ var readings = []struct{ source, want string }{
 
 func TestParse(t *testing.T) {
 	for _, c := range readings {
-		doc, err := Parse([]byte(c.source))
+		doc, err := Parse(c.source)
 		if err != nil {
 			t.Errorf("%q: %v", c.source, err)
 		} else if got := template.Repr(doc.Value); got != c.want {
@@ -63,14 +63,14 @@ func TestFaults(t *testing.T) {
 		{chain(MaxDepth+1, 1), "nested beyond the limit"},
 		{strings.Repeat("[", MaxDepth+2) + strings.Repeat("]", MaxDepth+2), "nested beyond the limit"},
 	} {
-		if _, err := Parse([]byte(c.source)); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Parse(c.source); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40q: got error %v, want one with %q", c.source, err, c.want)
 		}
 	}
 }
 
 func TestPositions(t *testing.T) {
-	doc, err := Parse([]byte("base: &base\n  tag: a\nmodel:\n  <<: *base\n  name: x\n  name: y\n  columns:\n    - id\n    - é\n"))
+	doc, err := Parse("base: &base\n  tag: a\nmodel:\n  <<: *base\n  name: x\n  name: y\n  columns:\n    - id\n    - é\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,10 +86,10 @@ func TestPositions(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	for _, c := range readings {
-		f.Add([]byte(c.source))
+		f.Add(c.source)
 	}
-	f.Add([]byte(chain(4, 3)))
-	f.Fuzz(func(t *testing.T, source []byte) {
+	f.Add(chain(4, 3))
+	f.Fuzz(func(t *testing.T, source string) {
 		doc, err := Parse(source)
 		if err == nil {
 			template.Repr(template.DeepCopy(doc.Value))

@@ -55,7 +55,7 @@ func Parse(source string) (*Document, error) {
 }
 
 func parseMapping(source string) (*yaml.Node, error) {
-	root, err := yamlvalue.Tree([]byte(source))
+	root, err := yamlvalue.Tree(source)
 	switch {
 	case err != nil:
 		return nil, err

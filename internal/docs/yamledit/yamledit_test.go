@@ -111,7 +111,7 @@ func FuzzAnyTextReadsBackAsItself(f *testing.F) {
 			if err != nil {
 				t.Fatalf("%q: %v", source, err)
 			}
-			doc, err := yamlvalue.Parse([]byte(edited))
+			doc, err := yamlvalue.Parse(edited)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -5,21 +5,16 @@ import (
 	"encoding/json"
 	"io"
 	"runtime"
-	"slices"
 	"strconv"
 	"sync"
 )
 
 // flushSize is how much is gathered before it is written.
-const flushSize = 64 << 10
-
-// usualValue is more than most values take.
-const usualValue = 1 << 10
+const flushSize = 512 << 10
 
 // encoder streams JSON. It exists because encoding/json, indenting, would take
 // as long over a large report as the whole scan does, and give each edge six lines.
 type encoder struct {
-	// out is nil for an encoder that only gathers.
 	out     io.Writer
 	err     error
 	buf     []byte
@@ -58,12 +53,8 @@ func (e *encoder) close(bracket byte) {
 
 // next starts an element of an array, or a member of an object.
 func (e *encoder) next() {
-	if len(e.buf) >= flushSize && e.out != nil {
+	if len(e.buf) >= flushSize {
 		e.flush()
-	}
-	if cap(e.buf)-len(e.buf) < usualValue {
-		// Append would grow a long buffer by a quarter at a time.
-		e.buf = slices.Grow(e.buf, len(e.buf)+usualValue)
 	}
 	switch {
 	case e.empty:
@@ -204,7 +195,6 @@ func longList[T any](e *encoder, key string, items []T, write func(*encoder, *T)
 	e.open('[')
 	e.flush()
 	workers := runtime.GOMAXPROCS(0)
-	// Each worker writes only while it holds the turn, which it then hands to the next.
 	turns := make([]chan struct{}, workers)
 	for i := range turns {
 		turns[i] = make(chan struct{}, 1)
@@ -212,16 +202,17 @@ func longList[T any](e *encoder, key string, items []T, write func(*encoder, *T)
 	turns[0] <- struct{}{}
 	var working sync.WaitGroup
 	for worker := range workers {
-		part := &encoder{compact: e.compact, depth: e.depth}
+		out := &inTurn{to: e, turn: turns[worker]}
+		part := &encoder{out: out, buf: make([]byte, 0, flushSize+flushSize/8), compact: e.compact, depth: e.depth}
 		working.Go(func() {
 			for first := worker * batchSize; first < len(items); first += workers * batchSize {
-				part.buf, part.empty = part.buf[:0], first == 0
+				part.empty = first == 0
 				for i := first; i < min(first+batchSize, len(items)); i++ {
 					part.next()
 					write(part, &items[i])
 				}
-				<-turns[worker]
-				e.send(part.buf)
+				part.flush()
+				out.hasTurn = false
 				turns[(worker+1)%workers] <- struct{}{}
 			}
 		})
@@ -229,6 +220,22 @@ func longList[T any](e *encoder, key string, items []T, write func(*encoder, *T)
 	working.Wait()
 	e.empty = len(items) == 0
 	e.close(']')
+}
+
+// inTurn is a worker's writer, which waits until the batch before its own has been written.
+type inTurn struct {
+	to      *encoder
+	turn    chan struct{}
+	hasTurn bool
+}
+
+func (w *inTurn) Write(bytes []byte) (int, error) {
+	if !w.hasTurn {
+		<-w.turn
+		w.hasTurn = true
+	}
+	w.to.send(bytes)
+	return len(bytes), nil
 }
 
 func optionalList[T any](e *encoder, key string, items []T, write func(*encoder, *T)) {

@@ -140,7 +140,7 @@ func acceptedValues(arguments *template.Dict) (values []string, known bool) {
 	}
 	values = make([]string, len(list.Items))
 	for i, value := range list.Items {
-		if values[i] = template.Str(value); strings.ContainsAny(values[i], "{\\") || dbt.BareCall.MatchString(values[i]) {
+		if values[i] = template.Str(value); strings.ContainsAny(values[i], "{\\") || dbt.IsBareCall(values[i]) {
 			return nil, false
 		}
 	}

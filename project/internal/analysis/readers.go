@@ -154,7 +154,7 @@ func (a *analysis) lackOf(r reader, table *resolve.Table, name string, place lin
 // readExpressions binds a piece that is a list of expressions over a table, each perhaps with a direction.
 // One that cannot be parsed is passed over, as settings take clauses of many kinds.
 func (a *analysis) readExpressions(r reader, table *resolve.Table, p manifest.Piece) {
-	if p.Uncertain || strings.TrimSpace(p.Text) == "" || template.HasTags(p.Text) || dbt.BareCall.MatchString(p.Text) {
+	if p.Uncertain || strings.TrimSpace(p.Text) == "" || template.HasTags(p.Text) || dbt.IsBareCall(p.Text) {
 		return
 	}
 	// Most are a column's bare name.

@@ -108,7 +108,7 @@ func (p Project) inModels() (clues []clue) {
 			}
 		}
 	}
-	if document, err := yamlvalue.Parse([]byte(p.Settings)); err == nil {
+	if document, err := yamlvalue.Parse(p.Settings); err == nil {
 		top, _ := document.Value.(*template.Dict)
 		for _, section := range []string{"models", "seeds", "snapshots"} {
 			note(wordsInFolder(top.Get(section)), "dbt_project.yml")

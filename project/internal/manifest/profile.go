@@ -193,7 +193,7 @@ func (l *loader) parseProfiles(disk string) (*template.Dict, error) {
 	if err != nil {
 		return nil, errors.New("it cannot be read")
 	}
-	document, err := yamlvalue.Parse([]byte(text))
+	document, err := yamlvalue.Parse(text)
 	if broken, ok := errors.AsType[*yamlvalue.Error](err); ok {
 		if strings.HasSuffix(broken.Message, charset.Remedy) {
 			return nil, fmt.Errorf("line %d is not UTF-8", broken.Line)

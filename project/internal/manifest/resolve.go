@@ -229,7 +229,7 @@ func (m *Manifest) labels() []string {
 
 // referencesIn finds the references in a value of a YAML file.
 func (l *loader) referencesIn(value string, n *Node) []dbt.Reference {
-	if strings.Contains(value, "(") && dbt.BareCall.MatchString(value) {
+	if dbt.IsBareCall(value) {
 		value = "{{ " + value + " }}"
 	}
 	return l.env.References(value, &n.Node, l)

@@ -20,7 +20,7 @@ func (l *loader) readSelectors() {
 	if err != nil {
 		return
 	}
-	document, err := yamlvalue.Parse([]byte(text))
+	document, err := yamlvalue.Parse(text)
 	if err != nil {
 		l.Choices.SelectorsFault = fmt.Sprintf("%s is not valid YAML: %v", selectorsFile, err)
 		return

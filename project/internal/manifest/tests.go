@@ -273,7 +273,7 @@ func (t *genericTest) noteWritten(n *Node) {
 		n.noteWritten(y, holder, notArguments)
 	}
 	for _, written := range n.Written {
-		if template.HasTags(written.Text) || strings.Contains(written.Text, "(") && dbt.BareCall.MatchString(written.Text) {
+		if template.HasTags(written.Text) || dbt.IsBareCall(written.Text) {
 			n.Resource.Test.Templates = append(n.Resource.Test.Templates, written.Text)
 		}
 	}

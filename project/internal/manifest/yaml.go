@@ -36,7 +36,7 @@ func (l *loader) readSettings(file files.File) *yamlFile {
 // parseYAML parses a file. One that is broken is reported, and reads as empty.
 func (l *loader) parseYAML(path, text string) *yamlFile {
 	y := &yamlFile{Path: path, document: &yamlvalue.Document{}, text: &files.Text{Path: path, Text: text}}
-	document, err := yamlvalue.Parse([]byte(text))
+	document, err := yamlvalue.Parse(text)
 	if broken, ok := errors.AsType[*yamlvalue.Error](err); ok {
 		l.report(failure(lineage.CodeConfig, y.place(broken.Position), "%s%s", notYAML, broken.Message))
 		return y
@@ -76,30 +76,37 @@ type evaluator func(snippet string, place func() lineage.Place) (template.Value,
 // renderInPlace renders the strings of a value, so that positions stay valid. As in dbt,
 // dates become text. It leaves alone what lies under the keys that are kept.
 func (l *loader) renderInPlace(y *yamlFile, v template.Value, kept map[string]bool, evaluate evaluator) {
-	render := func(v template.Value, place func() lineage.Place, set func(template.Value)) {
-		snippet, isText := v.(string)
-		if date, isDate := pymodules.ToISO(v); isDate {
-			set(date)
-		} else if !isText {
-			l.renderInPlace(y, v, kept, evaluate)
-		} else if template.HasTags(snippet) {
-			value, err := evaluate(snippet, place)
-			if err != nil {
-				l.report(failure(lineage.CodeTemplate, place(), "%v", err))
-			}
-			set(value)
+	// Most values need no rendering, and are spared the making of a place.
+	isFinal := func(v template.Value) bool {
+		if snippet, isText := v.(string); isText {
+			return !template.HasTags(snippet)
 		}
+		l.renderInPlace(y, v, kept, evaluate)
+		_, isDate := pymodules.ToISO(v)
+		return !isDate
+	}
+	render := func(v template.Value, place func() lineage.Place) template.Value {
+		if date, isDate := pymodules.ToISO(v); isDate {
+			return date
+		}
+		value, err := evaluate(v.(string), place)
+		if err != nil {
+			l.report(failure(lineage.CodeTemplate, place(), "%v", err))
+		}
+		return value
 	}
 	switch v := v.(type) {
 	case *template.Dict:
 		for key, value := range v.All() {
-			if name := template.Str(key); !kept[name] {
-				render(value, func() lineage.Place { return y.valuePlace(v, name) }, func(rendered template.Value) { v.Set(key, rendered) })
+			if name := template.Str(key); !kept[name] && !isFinal(value) {
+				v.Set(key, render(value, func() lineage.Place { return y.valuePlace(v, name) }))
 			}
 		}
 	case *template.List:
 		for i, item := range v.Items {
-			render(item, func() lineage.Place { return y.itemPlace(v, i) }, func(rendered template.Value) { v.Items[i] = rendered })
+			if !isFinal(item) {
+				v.Items[i] = render(item, func() lineage.Place { return y.itemPlace(v, i) })
+			}
 		}
 	}
 }
