@@ -28,6 +28,7 @@ type arena struct {
 	identities     slab.Of[uint64]
 	selectedValues slab.Of[selectedValue]
 	itemValues     slab.Of[value]
+	details        slab.Of[details]
 	formulas       slab.Of[formula]
 	stack          operandStack
 	groupNotes     groupNotes
@@ -58,7 +59,7 @@ func borrowBinder(options *Options, text Text, node string, use func(*binder)) {
 func (a *arena) reset() {
 	for _, part := range []interface{ Reset() }{
 		&a.vertices, &a.links, &a.columns, &a.columnLists, &a.relations, &a.selections, &a.scopes, &a.sources, &a.fromTrees, &a.outputs,
-		&a.listEntries, &a.references, &a.names, &a.terms, &a.operands, &a.identities, &a.selectedValues, &a.itemValues, &a.formulas, &a.stack, &a.groupNotes,
+		&a.listEntries, &a.references, &a.names, &a.terms, &a.operands, &a.identities, &a.selectedValues, &a.itemValues, &a.details, &a.formulas, &a.stack, &a.groupNotes,
 	} {
 		part.Reset()
 	}

@@ -25,8 +25,8 @@ func (b *binder) call(c *syntax.Call, u use) value {
 	if f.Has(types.ReadsPath) && len(c.Args) >= 2 && c.Over == nil {
 		v := b.jsonAccess(c.Name, c.Args[0].Value, syntax.ArgumentValues(c.Args[1:]), u)
 		b.qualify(c, f)
-		v.typ, v.path, v.place = b.callType(c, f, height, nil), false, link{}
-		return v
+		v.typ = b.callType(c, f, height, nil)
+		return v.with(func(d *details) { d.path, d.place = false, link{} })
 	}
 	if defined := b.Functions.named(c.Name); defined != nil && defined.readsTables {
 		u.link(&vertex{doubt: &doubt{c.Span, lineage.CodeDynamicSQL, strings.ToUpper(c.Name) + " reads tables of its own, and its call is not followed"}})
@@ -74,22 +74,22 @@ func (b *binder) call(c *syntax.Call, u use) value {
 
 	v := result(how.then(d))
 	if c.Name == "row_number" && c.Over != nil {
-		owner.numbered = append(owner.numbered, append(owner.partition, v.identity))
-		b.keyNotes.rowNumbers = append(b.keyNotes.rowNumbers, v.identity)
+		owner.numbered = append(owner.numbered, append(owner.partition, v.identity()))
+		b.keyNotes.rowNumbers = append(b.keyNotes.rowNumbers, v.identity())
 	}
 	if f.Is(types.Generator) && owner.clause == inItems {
-		owner.generated = first.traits
+		owner.generated = first.traits()
 		owner.noteGenerator(outer.into.links[mark:])
 	}
 	if f.Has(types.Picks|types.Collects) || f.Is(types.Generator) {
-		first.traits = first.withShape()
+		first = first.withShape()
 	}
-	if f.Has(types.Picks) && len(c.Args) == 2 && first.shape != nil {
+	if f.Has(types.Picks) && len(c.Args) == 2 && first.shape() != nil {
 		// What chooses the value chooses each of its parts.
 		steering, how = &vertex{links: slices.Clone(u.into.links[f.firstLinks:])}, v.digest
 	}
-	v.typ, v.shape = b.callType(c, f, height, sorted), resultShape(c, f, first, steering, how)
-	return v
+	v.typ = b.callType(c, f, height, sorted)
+	return v.shaped(resultShape(c, f, first, steering, how))
 }
 
 // isAggregate goes by the number of arguments where a name is also a scalar function's, as SQLite's MAX is.
@@ -252,7 +252,7 @@ func (b *binder) window(w *syntax.Window, u use) digest {
 	for range 1 + len(owner.windows()) {
 		for _, e := range w.PartitionBy {
 			v := b.expr(e, u)
-			partitions, partition = partitions.and(v.digest), append(partition, v.identity)
+			partitions, partition = partitions.and(v.digest), append(partition, v.identity())
 		}
 		rest = rest.clause("order", b.orders(w.OrderBy, u))
 		if w.Frame != "" {
@@ -291,13 +291,13 @@ func resultShape(c *syntax.Call, f *callee, first value, steering *vertex, how d
 		by = asAggregation
 	}
 	switch {
-	case first.shape == nil:
+	case first.shape() == nil:
 	case len(c.Args) == 1 && (c.Name == "unnest" || c.Name == "explode" || c.Name == "explode_outer" || c.Name == "arrayjoin"):
-		return first.shape.element.through(by, steering, how)
+		return first.shape().element.through(by, steering, how)
 	case f.Has(types.Collects):
-		return first.shape.through(by, steering, how).inArray()
+		return first.shape().through(by, steering, how).inArray()
 	case f.Has(types.Picks) && len(c.Args) <= 2:
-		return first.shape.through(by, steering, how)
+		return first.shape().through(by, steering, how)
 	}
 	return nil
 }

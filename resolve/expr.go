@@ -30,21 +30,6 @@ func (u use) link(from *vertex) { u.into.link(from, u.usage) }
 // unlinked gives a use that feeds a new vertex, which counts only if it is linked in later.
 func (a *arena) unlinked(u use) use { return use{u.scope, a.vertices.New(), asIdentity} }
 
-// value is what binding an expression tells.
-type value struct {
-	traits
-	// column is set if the expression is nothing but that column.
-	column *column
-	// path says that it is a column or a field of one, so that the vertex's last link is all of it.
-	path bool
-	// place is the vertex, and the field of that, which it is without regard to any other column. It is empty for any other value.
-	place link
-	// width counts the columns of a subquery, if it is one and they are known.
-	width int
-}
-
-func result(d digest) value { return value{traits: computed(d)} }
-
 // expr binds an expression, and links the columns that it reads to the use's vertex.
 func (b *binder) expr(e syntax.Expr, u use) value {
 	switch e := e.(type) {
@@ -131,9 +116,9 @@ func (b *binder) read(r reference, u use, at syntax.Span) value {
 func (b *binder) useColumn(r reference, u use) value {
 	b.uses = append(b.uses, r)
 	b.link(u, r.v)
-	v := value{traits: r.seen(), column: r.column, path: true, place: link{from: r.v}}
-	v.typ = b.rules.TypeAt(v.typ, types.InQuery)
-	return v
+	more := b.details.New()
+	more.identity, more.shape, more.column, more.path, more.place.from = r.identitySeen(), r.shape, r.column, true, r.v
+	return value{r.digestSeen(), b.rules.TypeAt(r.typ, types.InQuery), more}
 }
 
 func (b *binder) literal(e *syntax.Literal, u use) value {
@@ -200,7 +185,7 @@ func (b *binder) operator(e *syntax.Op, u use) value {
 		}
 	case "(+)":
 		marked := b.expr(e.Args[0], u)
-		if marked.column != nil {
+		if marked.column() != nil {
 			u.scope.owner.padded = b.uses[len(b.uses)-1].source
 		}
 		marked.digest = marked.digest.thenText(e.Name)
@@ -255,7 +240,7 @@ func (b *binder) cast(e *syntax.Cast, u use) value {
 	v := result(d)
 	v.typ = b.castType(e, height)
 	if !e.Try && keepsValuesApart(operand.typ, v.typ) {
-		v.identity = operand.identity
+		v = v.with(func(d *details) { d.identity = operand.identity() })
 	}
 	return v
 }
@@ -275,7 +260,7 @@ func (b *binder) caseWhen(e *syntax.Case, u use) value {
 		d = d.then(test.digest).then(b.operand(when.Result, outcome).digest)
 	}
 	if otherwise, ok := e.Else.(*syntax.Literal); ok && otherwise.Kind == syntax.Null {
-		b.push(otherwise, value{traits: traits{typ: b.literalType(otherwise)}})
+		b.push(otherwise, value{typ: b.literalType(otherwise)})
 	} else {
 		d = d.clause("else", b.operand(e.Else, outcome).digest)
 	}
@@ -327,12 +312,12 @@ func (b *binder) subquery(e *syntax.Subquery, u use) value {
 	first := syntax.FirstSelect(e.Query)
 	asStruct := first != nil && first.AsStruct
 	if v.typ = b.subqueryType(e, r, asStruct); asStruct && e.Query.Body == first {
-		v.shape = (&shape{fields: r}).through(asIdentity, nil, r.rowsDigest)
+		v = v.shaped((&shape{fields: r}).through(asIdentity, nil, r.rowsDigest))
 	}
 	if e.Kind == syntax.ArrayQuery {
-		v.shape = v.shape.inArray()
+		v = v.shaped(v.shape().inArray())
 	} else if r.open == nil && !asStruct {
-		v.width = len(r.columns)
+		v = v.with(func(d *details) { d.width = len(r.columns) })
 	}
 	return v
 }

@@ -17,12 +17,12 @@ import (
 // maxFields is the most fields, to any depth, that are told apart in one value. A larger one is traced as a whole.
 const maxFields = 1_000
 
-// withShape gives a value's traits. A struct that was made elsewhere gets its shape from its type.
-func (v value) withShape() traits {
-	if v.shape == nil && v.place.from != nil {
-		v.shape = typedShape(v.place, v.traits)
+// withShape gives a struct that was made elsewhere its shape, from its type.
+func (v value) withShape() value {
+	if v.more == nil || v.more.shape != nil || v.more.place.from == nil {
+		return v
 	}
-	return v.traits
+	return v.shaped(typedShape(v.more.place, v.traits()))
 }
 
 // typedShape gives the shape of the value that is at some field of a vertex, or nil if its type has no fields.
@@ -66,7 +66,12 @@ func (b *binder) eitherShape(x, y *column) *shape {
 	case isNull(x.typ):
 		return y.shape
 	}
-	shapeOf := func(c *column) *shape { return value{traits: c.traits, place: link{from: c.v}}.withShape().shape }
+	shapeOf := func(c *column) *shape {
+		if c.shape != nil {
+			return c.shape
+		}
+		return typedShape(link{from: c.v}, c.traits)
+	}
 	first, second := shapeOf(x), shapeOf(y)
 	if first != nil && y.typ == nil && second == nil && !b.d.StructsByName && b.d.Name != dialect.Generic {
 		// Which of the other's fields has each position is not known.
@@ -155,12 +160,12 @@ func (b *binder) needField(of value, name syntax.Ident) {
 		return
 	}
 	owner := "the struct"
-	if of.column != nil && of.column.Text != "" {
-		owner = of.column.Text
+	if c := of.column(); c != nil && c.Text != "" {
+		owner = c.Text
 	}
 	d := b.fail(lineage.CodeUnknownColumn, name.Span, name.Text, "%s has no field %q", owner, name.Text)
-	if of.place.from != nil {
-		d.Message += b.sourceOfStruct(of.place)
+	if place := of.details().place; place.from != nil {
+		d.Message += b.sourceOfStruct(place)
 	}
 	if nearest := suggest.Nearest(name.Text, names, 1); len(nearest) > 0 {
 		d.Hint = "did you mean " + nearest[0] + "?"

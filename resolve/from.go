@@ -182,7 +182,7 @@ func (b *binder) tableSource(t *syntax.Table, s *scope, conditioned bool) *sourc
 		return b.aliased(&relation{rows: &vertex{}, rowsDigest: word("no table"), grain: oneRow{}}, t.Alias, name)
 	case b.isPath(name, s, conditioned):
 		path := &column{label: name[last], v: &vertex{}}
-		path.traits = b.name(t.Name, use{s, path.v, asIdentity}).withShape()
+		path.traits = b.name(t.Name, use{s, path.v, asIdentity}).withShape().traits()
 		alias := t.Alias.Name
 		if alias.Text == "" {
 			// The name is a use here, and defines nothing.
@@ -301,7 +301,7 @@ func (b *binder) bindUsing(t *fromTree, ident syntax.Ident, sel *selection) dige
 		}
 		v := b.read(sides[i], sel.deciding(asJoin), ident.Span)
 		d, values[i] = d.and(v.digest), v
-		equality.sides = b.operands.Append(equality.sides, operand{extent{side.first, side.first, true}, v.identity})
+		equality.sides = b.operands.Append(equality.sides, operand{extent{side.first, side.first, true}, v.identity()})
 	}
 	t.terms = b.terms.Append(t.terms, equality)
 	written := &syntax.Name{Span: ident.Span, Parts: []syntax.Ident{ident}}

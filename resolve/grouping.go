@@ -28,7 +28,7 @@ func (b *binder) groupBy(sel *selection) (d digest) {
 	add := func(v value, uses []reference) {
 		// A constant splits no group.
 		if len(uses) > 0 {
-			g.groups = append(g.groups, plainValue{v.identity, b.references.List(uses...)})
+			g.groups = append(g.groups, plainValue{v.identity(), b.references.List(uses...)})
 			d = d.and(v.digest)
 		}
 	}
@@ -46,7 +46,7 @@ func (b *binder) groupBy(sel *selection) (d digest) {
 			return
 		}
 		if o, ok := b.ordinal(sel, e, u); ok {
-			add(value{traits: o.seen()}, o.references())
+			add(o.seen().value(), o.references())
 			return
 		}
 		b.forEachMatch(func() {
@@ -61,7 +61,7 @@ func (b *binder) groupBy(sel *selection) (d digest) {
 	for _, o := range sel.outputs {
 		if s.GroupByAll && !o.aggregated && !o.windowed {
 			u.link(o.v)
-			add(value{traits: o.seen()}, o.references())
+			add(o.seen().value(), o.references())
 		}
 	}
 	return d.thenText("by")
@@ -150,7 +150,7 @@ func (b *binder) orderBy(sel *selection, orders []syntax.Order) (d digest) {
 // outputOrExpr binds a sort key, where a bare name or a number means a column of the result first.
 func (b *binder) outputOrExpr(sel *selection, e syntax.Expr, u use) value {
 	if o, ok := b.ordinal(sel, e, u); ok {
-		return value{traits: o.seen()}
+		return o.seen().value()
 	}
 	if name, ok := e.(*syntax.Name); ok && len(name.Parts) == 1 && !name.Parts[0].Placeholder {
 		if o := sel.output(b.label(name.Parts[0])); o != nil {

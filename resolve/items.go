@@ -179,7 +179,7 @@ func (b *binder) selectList(sel *selection, items []syntax.SelectItem) {
 
 func (b *binder) selectItem(sel *selection, item syntax.SelectItem, unnamed *int) {
 	o, v := b.computeItem(sel, item.Value)
-	b.needSingleValue(item.Value, v.width)
+	b.needSingleValue(item.Value, v.width())
 	if b.expansion.failed() || b.generatorColumns(sel, item, o) {
 		return
 	}
@@ -205,7 +205,7 @@ func (b *binder) computeItem(sel *selection, e syntax.Expr) (output, value) {
 	made := b.vertices.New()
 	v := b.expr(e, use{sel.scope, made, asIdentity})
 	o := output{aggregated: sel.aggregates > aggregates, windowed: sel.windowed > windowed}
-	plain := v.column != nil && len(made.links) == 1
+	plain := v.column() != nil && len(made.links) == 1
 	made.definition, made.computed = e.Range(), !plain
 	if plain {
 		o.reference = b.uses[len(b.uses)-1]
@@ -216,12 +216,12 @@ func (b *binder) computeItem(sel *selection, e syntax.Expr) (output, value) {
 		}
 		return o, v
 	}
-	o.column = b.columns.Put(column{traits: v.withShape(), v: made})
+	o.column = b.columns.Put(column{traits: v.withShape().traits(), v: made})
 	o.typ = b.rules.TypeAt(o.typ, types.InUnion)
 	o.uses = b.references.List(b.uses[uses:]...)
 	o.constant = len(o.uses) == 0 && !o.aggregated && !o.windowed && (sel.impure == impure || !b.variesByRow(e))
 	if sel.impure == impure && !o.constant {
-		b.keyNotes.plainValues = append(b.keyNotes.plainValues, plainValue{v.identity, o.uses})
+		b.keyNotes.plainValues = append(b.keyNotes.plainValues, plainValue{v.identity(), o.uses})
 	}
 	return o, v
 }
@@ -322,7 +322,7 @@ func (b *binder) firstArgument(call *syntax.Call, s *scope) *column {
 	switch e := call.Args[0].Value.(type) {
 	case *syntax.Name, *syntax.Struct, *syntax.Array, *syntax.Cast:
 		sets := len(b.sets)
-		argument.shape = b.expr(e, use{s, argument.v, asIdentity}).withShape().shape
+		argument.shape = b.expr(e, use{s, argument.v, asIdentity}).withShape().shape()
 		b.sets = b.sets[:sets]
 	}
 	return argument

@@ -223,7 +223,7 @@ func (b *binder) inline(e syntax.Expr, alias syntax.Ident, name label, s *scope)
 	v := &vertex{}
 	made := b.expr(e, use{s, v, asIdentity})
 	b.inlining = b.inlining[:len(b.inlining)-1]
-	return reference{column: b.define(lineage.ColumnSymbol, &column{label: name, traits: made.traits, v: v}, alias, e.Range())}
+	return reference{column: b.define(lineage.ColumnSymbol, &column{label: name, traits: made.traits(), v: v}, alias, e.Range())}
 }
 
 // isColumnToo reports whether a keyword such as CURRENT_ROLE is written bare, and a table is known to have a column of that name.

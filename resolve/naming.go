@@ -29,17 +29,17 @@ func (b *binder) defaultName(e syntax.Expr, v value, position int, unnamed *int)
 	if name, ok := lastName(e); ok && (!isField || b.d.DottedFields && b.d.Unnamed != dialect.Reprinted || b.d.Unnamed == dialect.AfterFunction) {
 		// Where case is ignored, a column keeps the spelling that it was made with.
 		written := b.label(name)
-		if v.column == nil && b.text.masksIn(name.Span) != nil && lineage.HasErrors(b.diagnostics) {
+		if v.column() == nil && b.text.masksIn(name.Span) != nil && lineage.HasErrors(b.diagnostics) {
 			// It is no column, so it may be any value.
 			return sqlname.AnyCase(b.compact(e))
 		}
-		if v.column != nil && v.column.Matches(written) && (b.d.Case == dialect.IgnoreCase || v.column.Key != "") {
-			return v.column.label
+		if v.column() != nil && v.column().Matches(written) && (b.d.Case == dialect.IgnoreCase || v.column().Key != "") {
+			return v.column().label
 		}
 		return written
 	}
-	if v.column != nil && v.column.Text != "" && isOtherSpelling(e) {
-		return v.column.label
+	if v.column() != nil && v.column().Text != "" && isOtherSpelling(e) {
+		return v.column().label
 	}
 	for cast, ok := e.(*syntax.Cast); ok && b.d.CastKeepsName; cast, ok = cast.Value.(*syntax.Cast) {
 		if name, ok := lastName(cast.Value); ok {

@@ -15,8 +15,8 @@ import (
 // statement, the links since mark give way to those of that part alone.
 func (b *binder) field(of value, name syntax.Ident, u use, mark int, subscript bool) value {
 	wanted := sqlname.AnyCase(b.label(name).Text)
-	if of.shape != nil && of.shape.fields != nil {
-		if c := of.shape.fields.findOrInfer(wanted, name.Span); c != nil {
+	if s := of.shape(); s != nil && s.fields != nil {
+		if c := s.fields.findOrInfer(wanted, name.Span); c != nil {
 			u.into.links = u.into.links[:mark]
 			b.noteField(name, c)
 			return b.read(reference{column: c}, u, name.Span)
@@ -40,15 +40,17 @@ func readPart(of value, part string, u use, mark int) value {
 			links[i].usage = links[i].usage.then(asTransformation)
 		}
 	}
-	if of.path && part != "" {
+	whole := of.details()
+	if whole.path && part != "" {
 		last := &links[len(links)-1]
 		last.step = last.into(part)
 	}
 	v := result(of.digest.thenText(".").thenText(part))
-	if v.path = of.path; of.place.from != nil {
-		v.place = link{of.place.from, of.place.into(part)}
-	}
-	return v
+	return v.with(func(d *details) {
+		if d.path = whole.path; whole.place.from != nil {
+			d.place = link{whole.place.from, whole.place.into(part)}
+		}
+	})
 }
 
 func (b *binder) index(e *syntax.Index, u use) value {
@@ -65,16 +67,16 @@ func (b *binder) index(e *syntax.Index, u use) value {
 	fixed := len(b.uses) == uses
 	of := b.expr(e.Of, u)
 	v := readPart(of, "", u, mark)
-	v.traits = computed(v.digest.then(keys))
+	v = v.recomputed(v.digest.then(keys))
 	if !fixed {
-		v.place = link{}
+		v = v.with(func(d *details) { d.place = link{} })
 	}
 	// A path passes over an array's subscript, but not over one that may choose a field.
 	if !of.typ.Is(datatype.Array) && (!fixed || of.typ.Is(datatype.Struct) || of.typ.Is(datatype.Map)) {
-		v.path, v.place = false, link{}
+		v = v.with(func(d *details) { d.path, d.place = false, link{} })
 	}
-	if v.typ = b.indexType(e, of, height); len(e.Keys) == 1 && fixed && of.shape != nil {
-		v.shape = of.shape.element.through(asTransformation, nil, keys)
+	if v.typ = b.indexType(e, of, height); len(e.Keys) == 1 && fixed && of.shape() != nil {
+		v = v.shaped(of.shape().element.through(asTransformation, nil, keys))
 	}
 	return v
 }
@@ -103,12 +105,10 @@ func (b *binder) jsonAccess(name string, document syntax.Expr, path []syntax.Exp
 		}
 	}
 	fixed := len(b.uses) == uses
-	whole := b.expr(document, u)
-	whole.path, whole.place = whole.path && fixed, link{}
-	b.stack.typed[height], b.stack.origins[height] = b.asOperand(document, whole.typ), origin{document, whole.column, whole.width}
+	whole := b.expr(document, u).with(func(d *details) { d.path, d.place = d.path && fixed, link{} })
+	b.stack.typed[height], b.stack.origins[height] = b.asOperand(document, whole.typ), origin{document, whole.column(), whole.width()}
 	v := readPart(whole, strings.Join(parts, "."), u, mark)
-	v.traits = computed(v.digest.thenText(name).then(keys))
-	return v
+	return v.recomputed(v.digest.thenText(name).then(keys))
 }
 
 func (b *binder) structValue(e *syntax.Struct, u use) value {
@@ -132,7 +132,7 @@ func (b *binder) structValue(e *syntax.Struct, u use) value {
 		part := b.unlinked(u)
 		v := b.expr(arg.Value, part)
 		name := sqlname.AnyCase(structFieldName(e, i))
-		fields.columns = append(fields.columns, b.defineField(b.columns.Put(column{label: name, traits: v.withShape(), v: part.into}), arg))
+		fields.columns = append(fields.columns, b.defineField(b.columns.Put(column{label: name, traits: v.withShape().traits(), v: part.into}), arg))
 		b.link(u.as(asTransformation), part.into)
 		d = d.thenText(name.Lower).then(v.digest)
 		if unknown, ok := arg.Value.(*syntax.Name); ok && unknown.Parts[0].Placeholder && arg.Name.Text == "" || syntax.HasPlaceholder(name.Text) {
@@ -140,8 +140,8 @@ func (b *binder) structValue(e *syntax.Struct, u use) value {
 		}
 	}
 	v := result(d)
-	v.typ, v.shape = b.structLiteralType(e, fields), &shape{fields: fields}
-	return v
+	v.typ = b.structLiteralType(e, fields)
+	return v.shaped(&shape{fields: fields})
 }
 
 // namedStruct reads NAMED_STRUCT('a', x, 'b', y) or STRUCT_PACK(a := x) as the struct that it makes, and gives nil for any other call.
@@ -194,7 +194,7 @@ func (b *binder) arrayValue(e *syntax.Array, u use) value {
 	v := result(d)
 	declared := e.Type != nil && e.Type.Element != nil
 	if v.typ = b.arrayType(e, height); len(items) > 0 && (!declared || isStructLiteral(e.Items[0])) {
-		v.shape = b.eitherItem(items).inArray()
+		v = v.shaped(b.eitherItem(items).inArray())
 	}
 	return v
 }
@@ -231,10 +231,10 @@ func arrayItem(array *syntax.Array, item syntax.Expr) syntax.Expr {
 
 // eitherItem gives the shape that is any one of an array's items, if all are structs.
 func (b *binder) eitherItem(items []value) *shape {
-	either := items[0].withShape().shape
+	either := items[0].withShape().shape()
 	for _, item := range items[1:] {
 		if either != nil {
-			either = b.pairShapes(either, item.withShape().shape)
+			either = b.pairShapes(either, item.withShape().shape())
 		}
 	}
 	return either

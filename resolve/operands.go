@@ -69,7 +69,7 @@ func (s *operandStack) Reset() {
 // push notes a bound expression as the next operand.
 func (b *binder) push(e syntax.Expr, v value) {
 	b.stack.typed = append(b.stack.typed, b.asOperand(e, v.typ))
-	b.stack.origins = append(b.stack.origins, origin{e, v.column, v.width})
+	b.stack.origins = append(b.stack.origins, origin{e, v.column(), v.width()})
 }
 
 // operand binds an expression and pushes it.

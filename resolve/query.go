@@ -95,7 +95,7 @@ func (b *binder) values(v *syntax.Values, outer *scope) *relation {
 		for i, e := range row[:min(len(row), len(r.columns))] {
 			c := r.columns[i]
 			made := b.expr(e, use{sel.scope, c.v, asIdentity})
-			cells[i].addUnlike(b.asOperand(e, made.typ), origin{e, made.column, made.width}, len(v.Rows)-n)
+			cells[i].addUnlike(b.asOperand(e, made.typ), origin{e, made.column(), made.width()}, len(v.Rows)-n)
 			c.traits = computed(c.digest.then(made.digest).thenNumber(uint64(i)))
 		}
 	}

@@ -70,15 +70,15 @@ type reference struct {
 }
 
 // seen gives the traits of the column as a part of its scope.
-func (r reference) seen() traits {
-	t := r.traits
+func (r reference) seen() traits { return traits{r.digestSeen(), r.identitySeen(), r.typ, r.shape} }
+
+func (r reference) digestSeen() digest {
 	if r.source != nil && r.source.salt != 0 {
-		t.digest, t.identity = t.digest.thenNumber(r.source.salt), r.identitySeen()
+		return r.digest.thenNumber(r.source.salt)
 	}
-	return t
+	return r.digest
 }
 
-// identitySeen is the identity that seen gives.
 func (r reference) identitySeen() uint64 {
 	if r.source != nil && r.source.salt != 0 {
 		return lineage.Mix(r.identity, r.source.salt)

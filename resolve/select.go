@@ -211,7 +211,7 @@ func (b *binder) clauses(sel *selection, rows digest, orders []syntax.Order) dig
 	var distinct digest
 	for _, e := range s.DistinctOn {
 		v := b.outputOrExpr(sel, e, sel.deciding(asGroup))
-		distinct, sel.distinctOn = distinct.and(v.digest), append(sel.distinctOn, v.identity)
+		distinct, sel.distinctOn = distinct.and(v.digest), append(sel.distinctOn, v.identity())
 	}
 	for _, e := range s.Arrange {
 		rows = rows.then(b.outputOrExpr(sel, e, sel.deciding(asSort)).digest)

@@ -217,7 +217,7 @@ func (b *binder) starredSource(of syntax.Expr, s *scope) *source {
 // listFields expands a star over a struct.
 func (b *binder) listFields(list *columnList, of syntax.Expr, s *scope) {
 	whole := &column{label: sqlname.AnyCase(b.text.Shown(of.Range())), v: &vertex{}}
-	whole.traits = b.expr(of, use{s, whole.v, asIdentity}).withShape()
+	whole.traits = b.expr(of, use{s, whole.v, asIdentity}).withShape().traits()
 	list.addRelation(whole.fields(), nil, nil)
 }
 

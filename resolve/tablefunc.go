@@ -96,7 +96,7 @@ func (b *binder) generated(f *syntax.TableFunc, s *scope) *generated {
 	d := word(f.Call.Name).then(b.receiver(f.Call, &g.callee, u))
 	for _, arg := range f.Call.Args {
 		argument := &column{v: &vertex{definition: f.Call.Span, computed: true}}
-		argument.traits = b.operand(arg.Value, use{s, argument.v, asIdentity}).withShape()
+		argument.traits = b.operand(arg.Value, use{s, argument.v, asIdentity}).withShape().traits()
 		u.link(argument.v)
 		d = d.then(argument.digest).thenText(strings.ToLower(arg.Name.Text))
 		if arg.Name.Text == "" {

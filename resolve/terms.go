@@ -129,7 +129,7 @@ func (b *binder) term(e syntax.Expr, u use) (d digest, t term) {
 		for i, arg := range op.Args {
 			sideMark := len(b.uses)
 			v := b.operand(arg, u.as(asTransformation))
-			t.sides[i] = operand{b.extentOf(sideMark, u.scope), v.identity}
+			t.sides[i] = operand{b.extentOf(sideMark, u.scope), v.identity()}
 			d = d.withOperand(op.Name, v.digest)
 		}
 		u.scope.owner.comparesNamesakes = false

@@ -20,10 +20,11 @@ type Label struct {
 
 // New gives the label of a name that is written in SQL.
 func New(text string, quoted bool, d *dialect.Dialect) Label {
-	if d.Case == dialect.IgnoreCase {
-		return AnyCase(text)
+	key := ""
+	if d.Case != dialect.IgnoreCase {
+		key = d.Key(text, quoted)
 	}
-	return Label{text, lower(text), d.Key(text, quoted)}
+	return Label{text, lower(text), key}
 }
 
 // Of gives the label of a name in a syntax tree.
