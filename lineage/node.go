@@ -3,6 +3,7 @@ package lineage
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"headwater/lineage/datatype"
 )
@@ -284,12 +285,17 @@ func (d *Derivation) ColumnFinder() func(name string) *Column {
 	if len(d.Columns) <= shortList {
 		return d.Column
 	}
-	spelt, folded := make(map[string]*Column, len(d.Columns)), make(map[string]*Column, len(d.Columns))
-	for i := range slices.Backward(d.Columns) {
-		c := &d.Columns[i]
-		spelt[c.Name], folded[strings.ToLower(c.Name)] = c, c
-	}
+	columns := d.Columns
+	index := sync.OnceValues(func() (spelt, folded map[string]*Column) {
+		spelt, folded = make(map[string]*Column, len(columns)), make(map[string]*Column, len(columns))
+		for i := range slices.Backward(columns) {
+			c := &columns[i]
+			spelt[c.Name], folded[strings.ToLower(c.Name)] = c, c
+		}
+		return spelt, folded
+	})
 	return func(name string) *Column {
+		spelt, folded := index()
 		if c := spelt[name]; c != nil {
 			return c
 		}

@@ -1,5 +1,7 @@
 package resolve
 
+import "unique"
+
 // walker follows links without recursion. Each walk has a number, so that
 // vertices need no clearing in between.
 type walker struct {
@@ -7,13 +9,18 @@ type walker struct {
 	steps  int
 	// metDoubt says that a walk over copies has come past a guess.
 	metDoubt bool
-	// byField holds the ways with a field in which this walk has reached vertices. The others fit in a vertex's bits.
-	byField map[link]bool
+	// byField is to a vertex's fields what its reached is to the whole.
+	byField map[vertexField]uint32
 
 	// These are kept for their capacity.
 	pending []link
 	ends    []link
 	reads   []leafNeed
+}
+
+type vertexField struct {
+	of    *vertex
+	field unique.Handle[string]
 }
 
 const maxKeptFields = 64
@@ -39,17 +46,18 @@ func (w *walker) first(v *vertex) bool {
 
 // isNew reports whether the current walk has not yet reached a vertex in this way.
 func (w *walker) isNew(at link) bool {
-	if at.hasField() {
-		if w.byField == nil {
-			w.byField = map[link]bool{}
-		}
-		seen := w.byField[at]
-		w.byField[at] = true
-		return !seen
-	}
 	bit := uint32(1) << at.usage
 	if at.guess {
 		bit <<= blocked
+	}
+	if at.hasField() {
+		if w.byField == nil {
+			w.byField = map[vertexField]uint32{}
+		}
+		key := vertexField{at.from, at.field}
+		reached := w.byField[key]
+		w.byField[key] = reached | bit
+		return reached&bit == 0
 	}
 	w.first(at.from)
 	seen := at.from.reached&bit != 0

@@ -45,7 +45,7 @@ type lexer struct {
 // tokenize appends the tokens of src to buffer, and an endOfText last. Excess, if set, names the limit that it stopped at.
 func tokenize(src source, buffer []token) (tokens []token, excess string) {
 	l := lexer{source: src, tokens: buffer, startsLine: true}
-	l.hasPlaceholders = strings.Contains(src.lower, placeholderPrefix)
+	l.hasPlaceholders = strings.Contains(src.lower, placeholderMark)
 	for l.skipSpace(); l.pos < len(l.text); l.skipSpace() {
 		if l.scan(); len(l.tokens)-l.statementStart > MaxTokens {
 			l.dropStatement()

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-const placeholderPrefix = "__hw_unknown_"
+// placeholderMark is the prefix from its rarest letter on, which is quicker to search for.
+const placeholderPrefix, placeholderMark = "__h" + placeholderMark, "w_unknown_"
 
 var placeholderPattern = regexp.MustCompile(`(?i)` + placeholderPrefix + `(\d{1,9})__`)
 

@@ -34,6 +34,9 @@ func (r *render) builtin(name string) (template.Value, bool) {
 		r.ownReads++
 		return r.remember(name, template.DeepCopy(value)), true
 	}
+	if function, ok := functions[name]; ok {
+		return function, true
+	}
 	value, ok := r.dbtName(name)
 	if ok && !isSharedName(name) {
 		r.ownReads++
@@ -58,7 +61,7 @@ func (r *render) remember(name string, value template.Value) template.Value {
 	return value
 }
 
-// commonName finds the names that need no project.
+// commonName finds the names, other than of functions, that need no project.
 func (r *render) commonName(name string) (template.Value, bool) {
 	switch name {
 	case "var":
@@ -70,8 +73,7 @@ func (r *render) commonName(name string) (template.Value, bool) {
 	case "run_started_at":
 		return r.readClock().startedAt(), true
 	}
-	function, ok := functions[name]
-	return function, ok
+	return nil, false
 }
 
 // projectName finds the names that are the same in discovery and at run time,

@@ -80,12 +80,15 @@ type relation struct {
 }
 
 func (r *render) newRelation(name Name) *relation {
-	return &relation{r: r, Table: Table{Name: name}, included: policy{!r.env.adapter.noDatabase, true, true}, quoted: r.env.quotePolicy(nil)}
+	return r.relationTo(Table{Name: name})
+}
+
+func (r *render) relationTo(table Table) *relation {
+	return &relation{r: r, Table: table, included: policy{!r.env.adapter.noDatabase, true, true}, quoted: r.env.quotePolicy(table.Node)}
 }
 
 func (r *render) relationOf(node *Node) *relation {
-	rel := r.newRelation(node.Relation)
-	rel.Node, rel.quoted = node, r.env.quotePolicy(node)
+	rel := r.relationTo(Table{node, node.Relation})
 	if cte := node.CTEName(); cte != "" && node != r.node {
 		rel.kind, rel.Name, rel.quoted = "cte", Name{Identifier: cte}, policy{}
 	}

@@ -25,14 +25,14 @@ func (r *render) callCache() *template.CallCache {
 	return cache.(*template.CallCache)
 }
 
-// isSharedName reports whether a built-in name leads to nothing that is one render's own,
+// isSharedName reports whether a built-in name leads, as each of functions does, to nothing that is one render's own,
 // but through Lookup, renderOf or a variable that can be changed, each of which counts for itself.
 func isSharedName(name string) bool {
 	switch name {
 	case "var", "target", "execute", "context", "builtins", "exceptions", "validation", "project_name", "dbt_version":
 		return true
 	}
-	return functions[name] != nil
+	return false
 }
 
 // renderOf gives a function the render that calls it.

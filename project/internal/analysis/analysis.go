@@ -12,7 +12,7 @@ import (
 
 // analysis is the work on one node.
 type analysis struct {
-	result
+	*result
 	// project is read through ask.
 	project *view
 	// env tells the recorder what its renders use.
@@ -39,7 +39,7 @@ type analysis struct {
 // analyse does some work on the view's node.
 func analyse(project *view, work func(*analysis)) *result {
 	n := project.self
-	a := &analysis{project: project, draft: n.TakeDraft()}
+	a := &analysis{result: &result{}, project: project, draft: n.TakeDraft()}
 	a.node, a.out, a.table = n, describe(n), &resolve.Table{Node: n.ID, Open: true}
 	if project.Record && n.Kind != lineage.Source {
 		a.recorder = dbt.NewRecorder()
@@ -47,7 +47,7 @@ func analyse(project *view, work func(*analysis)) *result {
 	a.env = project.Manifest.Env.Recording(a.recorder)
 	work(a)
 	a.column, a.uses = a.out.ColumnFinder(), a.recorder.Finish()
-	return new(a.result)
+	return a.result
 }
 
 func (a *analysis) run() {

@@ -78,7 +78,10 @@ func (s *Of[T]) List(values ...T) []T {
 		return nil
 	}
 	list := s.Take(len(values))
-	copy(list, values)
+	// Most lists are too short for copy to pay.
+	for i := range list {
+		list[i] = values[i]
+	}
 	return list
 }
 
