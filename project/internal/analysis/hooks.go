@@ -19,6 +19,8 @@ type hooks struct {
 	statements
 	// texts are their templates, and those of their statements that alter something.
 	texts []string
+	// rendered holds all the SQL that they have come to so far.
+	rendered []string
 	// writes are those to the node's own table that last, and unsure says why there may be others.
 	writes []ownWrite
 	unsure *template.Cause
@@ -168,9 +170,13 @@ func (h *hooks) take(hook manifest.Hook, rendered Rendered, firstBuild bool) (fa
 			h.texts = append(h.texts, x.SQL)
 		}
 		h.addRendered(hook.Key, rendered.Rendering, x.SQL)
+		h.rendered = append(h.rendered, x.SQL)
 		outcome := h.bind(x, &rendered.Printed)
 		if hook.Key == "pre-hook" && firstBuild && isSure(rendered.Rendering) {
 			h.warnOfOwnTable("a pre-hook", outcome.parents)
+		}
+		if outcome.onView != nil && hook.Key == "post-hook" && h.isStillView() {
+			faults = append(faults, outcome.onView...)
 		}
 		faults = append(faults, h.unbalanced(x)...)
 		if faults = append(faults, outcome.faults...); !lasts {

@@ -55,6 +55,9 @@ func (a *analysis) checkSpelling(r reader) {
 	}
 }
 
+// acceptedAliases are the columns that the SQL of accepted_values has where it prints the values.
+var acceptedAliases = []string{"value_field", "n_records"}
+
 func (a *analysis) checkValues(r reader) {
 	test := a.node.Resource.Test
 	values, known := acceptedValues(a.node.Arguments)
@@ -81,6 +84,8 @@ func (a *analysis) checkValues(r reader) {
 	c.say(")")
 	for _, d := range errorsIn(c.bind().Diagnostics, lineage.CodeTypeMismatch, lineage.CodeUnknownColumn, lineage.CodeSyntax) {
 		switch {
+		case slices.Contains(acceptedAliases, strings.ToLower(d.Subject)):
+			continue
 		case d.Code == lineage.CodeSyntax:
 			d.Message, d.Hint = "the values are no list in SQL", "dbt prints each as it is, so double an apostrophe"
 		case isQuoted && !strings.Contains(d.Message, "is no value"):

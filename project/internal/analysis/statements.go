@@ -39,7 +39,8 @@ type stepFault struct {
 
 // outcome is what binding a text shows.
 type outcome struct {
-	faults []stepFault
+	// onView are the faults that it has too if the node is a view by then.
+	faults, onView []stepFault
 	// parents are the tables that it reads.
 	parents []resolve.Parent
 	// writes are those to the node's own table, unread says that there are more, and reshapes that it gets other columns.
@@ -76,6 +77,7 @@ func (s *statements) bind(x executed, printed *dbt.Printed) (o outcome) {
 		}
 		if s.noteOthersChanged(x, &step); s.node.ID != "" {
 			s.follow(&o, x, &step)
+			s.noteTableUse(&o, x, &step)
 		}
 		for _, d := range errorsIn(found) {
 			unsure := x.unsure || step.Conditional || step.Effect != nil && (step.Skipped || len(step.Placeholders) > 0)

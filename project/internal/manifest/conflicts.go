@@ -19,6 +19,7 @@ func (l *loader) checkProject(schemas []*schemaFile) {
 	l.checkRelations()
 	l.checkAccess()
 	l.checkMeasures()
+	l.checkSelectors()
 	if !l.absent.loose && len(l.absent.withNodes) == 0 {
 		l.checkGroups(section(schemas, "groups"))
 		l.checkWaysToBuild()

@@ -7,7 +7,7 @@ import (
 )
 
 // settingsFiles are the files beside a project's folders that say what it holds.
-var settingsFiles = []string{ProjectFile, varsFile, "packages.yml", "dependencies.yml", "package-lock.yml", ".dbtignore"}
+var settingsFiles = []string{ProjectFile, varsFile, selectorsFile, "packages.yml", "dependencies.yml", "package-lock.yml", ".dbtignore"}
 
 // Footprint is what a project's settings say of it.
 type Footprint struct {

@@ -8,6 +8,7 @@ import (
 	"headwater/project/files"
 	"headwater/project/internal/evidence"
 	"headwater/template/dbt"
+	"headwater/template/yamlvalue"
 )
 
 // layout is what a project's settings say: its packages, its target, and which files it has.
@@ -32,6 +33,9 @@ type layout struct {
 	Operations *Node
 
 	settings dbt.Settings
+	// selectors is nil if there is no such file, and has no document if that is broken.
+	selectors       *yamlFile
+	brokenSelectors *yamlvalue.Error
 	// profile is the profiles.yml that was read, if one was.
 	profile, profileName string
 	// evidenceIn holds what each model says of the adapter, by its real path, if that was asked.

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 
@@ -14,21 +15,23 @@ import (
 
 const selectorsFile = "selectors.yml"
 
-// readSelectors reads the root project's named selectors. A fault there matters only to a run that asks for one.
+// readSelectors reads the root project's named selectors. A fault there does not stop a scan.
 func (l *loader) readSelectors() {
 	text, err := l.options.Files.Read(l.projects[0].child(selectorsFile).Disk)
 	if err != nil {
 		return
 	}
 	document, err := yamlvalue.Parse(text)
-	if err != nil {
+	l.selectors = &yamlFile{Path: selectorsFile, document: document}
+	if broken, ok := errors.AsType[*yamlvalue.Error](err); ok {
+		l.brokenSelectors = broken
 		l.Choices.SelectorsFault = fmt.Sprintf("%s is not valid YAML: %v", selectorsFile, err)
 		return
 	}
 	definitions := map[string]any{}
 	for _, item := range asList(asDict(document.Value).Get("selectors")) {
-		settled, holder := true, template.NewList(asDict(item).Get("definition"))
-		l.renderInPlace(&yamlFile{document: document}, holder, nil, func(snippet string, _ func() lineage.Place) (template.Value, error) {
+		settled, holder := true, template.NewList(template.DeepCopy(asDict(item).Get("definition")))
+		l.renderInPlace(l.selectors, holder, nil, func(snippet string, _ func() lineage.Place) (template.Value, error) {
 			value, err := l.evaluateEarly(snippet)
 			_, unknown := value.(dbt.Uncertain)
 			settled = settled && err == nil && !unknown

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -132,6 +133,8 @@ type form struct {
 	shapes map[string]shape
 	// words are the values that a key may have.
 	words map[string][]string
+	// patterns are those that the text under a key must match.
+	patterns map[string]pattern
 	// within gives the form of the mapping under a key, or of each in the list there.
 	within map[string]*form
 	// closed says that dbt refuses any other key. A later dbt may have more, so only a near miss or one of misplaced is refused here.
@@ -142,6 +145,22 @@ type form struct {
 	// unrendered says that its values still hold their Jinja.
 	unrendered bool
 }
+
+// pattern is a kind of text, with the words that describe it.
+type pattern struct {
+	*regexp.Regexp
+	wanted string
+}
+
+func (p pattern) refuses(v template.Value) bool {
+	text, isText := v.(string)
+	return p.Regexp != nil && isText && !template.HasTags(text) && !p.MatchString(text)
+}
+
+var (
+	aProjectName = pattern{regexp.MustCompile(`^[\pL_][\pL\pN\pM_]*$`), "letters, digits and underscores, with no digit first"}
+	aVersion     = pattern{regexp.MustCompile(`^\d+\.\d+(?:\.\d+(?:[-+]\S+)?)?$`), "a version such as 1.0.0"}
+)
 
 func shapesWith(shapes, more map[string]shape) map[string]shape {
 	maps.Copy(more, shapes)
@@ -188,7 +207,7 @@ var (
 		"snapshot-paths": somePaths, "docs-paths": somePaths, "asset-paths": somePaths, "clean-targets": somePaths, "vars": aMapping | anEmptyValue,
 		"models": 0, "seeds": 0, "snapshots": 0, "sources": 0, "tests": 0, "data_tests": 0, "metrics": 0, "flags": 0, "profile": 0, "version": 0,
 		"config-version": 0, "require-dbt-version": 0, "on-run-start": 0, "on-run-end": 0, "data-paths": 0, "log-path": 0, "query-comment": 0,
-	}}
+	}, patterns: map[string]pattern{"name": aProjectName, "version": aVersion}}
 
 	sectionForms = map[string]*form{"models": nodeForm, "seeds": nodeForm, "snapshots": nodeForm, "sources": sourceForm, "exposures": exposureForm}
 )
@@ -219,6 +238,8 @@ func (l *loader) checkForm(y *yamlFile, dict *template.Dict, f *form, owner stri
 			}
 		case words != nil && shapeOf(value) == aText && !slices.Contains(words, asText(value)):
 			refuse("%s must be one of %s", name, strings.Join(words, ", "))
+		case f.patterns[name].refuses(value):
+			refuse("%s must be %s", name, f.patterns[name].wanted)
 		case slices.Contains(f.once, name) && asDict(dict.Get("config")).Index(key) >= 0:
 			refuse("%s is set both here and under config", name).Hint = "keep the one under config"
 		case f.closed && !known:
