@@ -26,7 +26,7 @@ func (b *binder) call(c *syntax.Call, u use) value {
 		v := b.jsonAccess(c.Name, c.Args[0].Value, syntax.ArgumentValues(c.Args[1:]), u)
 		b.qualify(c, f)
 		v.typ = b.callType(c, f, height, nil)
-		return v.with(func(d *details) { d.path, d.place = false, link{} })
+		return v.pathless()
 	}
 	if defined := b.Functions.named(c.Name); defined != nil && defined.readsTables {
 		u.link(&vertex{doubt: &doubt{c.Span, lineage.CodeDynamicSQL, strings.ToUpper(c.Name) + " reads tables of its own, and its call is not followed"}})

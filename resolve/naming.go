@@ -26,20 +26,21 @@ func lastName(e syntax.Expr) (syntax.Ident, bool) {
 // defaultName names a select item that has no alias, as the dialect would. Unnamed counts such items.
 func (b *binder) defaultName(e syntax.Expr, v value, position int, unnamed *int) label {
 	_, isField := e.(*syntax.Field)
+	named := v.column()
 	if name, ok := lastName(e); ok && (!isField || b.d.DottedFields && b.d.Unnamed != dialect.Reprinted || b.d.Unnamed == dialect.AfterFunction) {
 		// Where case is ignored, a column keeps the spelling that it was made with.
 		written := b.label(name)
-		if v.column() == nil && b.text.masksIn(name.Span) != nil && lineage.HasErrors(b.diagnostics) {
+		if named == nil && b.text.masksIn(name.Span) != nil && lineage.HasErrors(b.diagnostics) {
 			// It is no column, so it may be any value.
 			return sqlname.AnyCase(b.compact(e))
 		}
-		if v.column() != nil && v.column().Matches(written) && (b.d.Case == dialect.IgnoreCase || v.column().Key != "") {
-			return v.column().label
+		if named != nil && named.Matches(written) && (b.d.Case == dialect.IgnoreCase || named.Key != "") {
+			return named.label
 		}
 		return written
 	}
-	if v.column() != nil && v.column().Text != "" && isOtherSpelling(e) {
-		return v.column().label
+	if named != nil && named.Text != "" && isOtherSpelling(e) {
+		return named.label
 	}
 	for cast, ok := e.(*syntax.Cast); ok && b.d.CastKeepsName; cast, ok = cast.Value.(*syntax.Cast) {
 		if name, ok := lastName(cast.Value); ok {

@@ -73,7 +73,7 @@ func (b *binder) index(e *syntax.Index, u use) value {
 	}
 	// A path passes over an array's subscript, but not over one that may choose a field.
 	if !of.typ.Is(datatype.Array) && (!fixed || of.typ.Is(datatype.Struct) || of.typ.Is(datatype.Map)) {
-		v = v.with(func(d *details) { d.path, d.place = false, link{} })
+		v = v.pathless()
 	}
 	if v.typ = b.indexType(e, of, height); len(e.Keys) == 1 && fixed && of.shape() != nil {
 		v = v.shaped(of.shape().element.through(asTransformation, nil, keys))

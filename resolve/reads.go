@@ -97,7 +97,7 @@ func (b *binder) narrowChoices() {
 type leafNeed struct {
 	need
 	guess bool
-	order int32
+	order int
 }
 
 // reads gives the parents' columns that the statement needs, each by its firmest need.
@@ -121,12 +121,12 @@ func (b *binder) reads() []lineage.Read {
 					b.raise(v.doubt)
 				case v.listedBy != listing:
 					v.listedBy = listing
-					reads = append(reads, leafNeed{need{v, n.at, n.positional}, guess, int32(len(reads))})
+					reads = append(reads, leafNeed{need{v, n.at, n.positional}, guess, len(reads)})
 				}
 			})
 		}
 	}
-	slices.SortFunc(reads, func(x, y leafNeed) int { return cmp.Or(compareLeaves(x.v, y.v), int(x.order-y.order)) })
+	slices.SortFunc(reads, func(x, y leafNeed) int { return cmp.Or(compareLeaves(x.v, y.v), x.order-y.order) })
 	listed := slices.Grow([]lineage.Read(nil), len(reads))
 	for _, n := range reads {
 		listed = append(listed, lineage.Read{Node: n.v.node, Column: n.v.name, Guess: n.guess, Positional: n.positional, Place: b.place(n.at)})

@@ -84,6 +84,11 @@ func (v value) shaped(s *shape) value {
 	return v.with(func(d *details) { d.shape = s })
 }
 
+// pathless gives the value as one that is no column, nor a field of one.
+func (v value) pathless() value {
+	return v.with(func(d *details) { d.path, d.place = false, link{} })
+}
+
 // recomputed gives the value as one that is computed as a digest says, with nothing known of its type.
 func (v value) recomputed(how digest) value {
 	v.digest, v.typ = how, nil

@@ -2,6 +2,10 @@ package jsonreport
 
 import (
 	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -16,5 +20,22 @@ func TestAByteThatNeedsEscapingIsSeenAnywhereInAText(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestALongListKeepsItsOrderWhereABatchIsWrittenInParts(t *testing.T) {
+	items := make([]string, 40)
+	for i := range items {
+		items[i] = strconv.Itoa(i) + strings.Repeat(".", i%3*flushSize/4)
+	}
+	var out bytes.Buffer
+	e := &encoder{out: &out}
+	e.open('{')
+	longList(e, "items", items, func(e *encoder, item *string) { e.quote(*item) })
+	e.close('}')
+	e.flush()
+	var read struct{ Items []string }
+	if err := json.Unmarshal(out.Bytes(), &read); err != nil || !slices.Equal(read.Items, items) {
+		t.Errorf("read back %d other items: %v", len(read.Items), err)
 	}
 }

@@ -76,15 +76,6 @@ type evaluator func(snippet string, place func() lineage.Place) (template.Value,
 // renderInPlace renders the strings of a value, so that positions stay valid. As in dbt,
 // dates become text. It leaves alone what lies under the keys that are kept.
 func (l *loader) renderInPlace(y *yamlFile, v template.Value, kept map[string]bool, evaluate evaluator) {
-	// Most values need no rendering, and are spared the making of a place.
-	isFinal := func(v template.Value) bool {
-		if snippet, isText := v.(string); isText {
-			return !template.HasTags(snippet)
-		}
-		l.renderInPlace(y, v, kept, evaluate)
-		_, isDate := pymodules.ToISO(v)
-		return !isDate
-	}
 	render := func(v template.Value, place func() lineage.Place) template.Value {
 		if date, isDate := pymodules.ToISO(v); isDate {
 			return date
@@ -98,17 +89,32 @@ func (l *loader) renderInPlace(y *yamlFile, v template.Value, kept map[string]bo
 	switch v := v.(type) {
 	case *template.Dict:
 		for key, value := range v.All() {
-			if name := template.Str(key); !kept[name] && !isFinal(value) {
+			switch name := template.Str(key); {
+			case kept[name]:
+			case needsRendering(value):
 				v.Set(key, render(value, func() lineage.Place { return y.valuePlace(v, name) }))
+			default:
+				l.renderInPlace(y, value, kept, evaluate)
 			}
 		}
 	case *template.List:
 		for i, item := range v.Items {
-			if !isFinal(item) {
+			if needsRendering(item) {
 				v.Items[i] = render(item, func() lineage.Place { return y.itemPlace(v, i) })
+			} else {
+				l.renderInPlace(y, item, kept, evaluate)
 			}
 		}
 	}
+}
+
+// needsRendering reports whether a value is a date, or a string with Jinja.
+func needsRendering(v template.Value) bool {
+	if snippet, isText := v.(string); isText {
+		return template.HasTags(snippet)
+	}
+	_, isDate := pymodules.ToISO(v)
+	return isDate
 }
 
 func setOf(names ...string) map[string]bool {
